@@ -1,0 +1,5 @@
+"""Native objects and files. The public names are listed in `__init__.pyi` and load lazily."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

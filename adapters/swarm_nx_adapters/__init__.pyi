@@ -1,0 +1,10 @@
+from .api.communities import bat_communities as bat_communities
+from .contract import InputError as InputError
+from .contract import RunRecord as RunRecord
+from .contract import Step as Step
+from .formats.graphs import read_graph as read_graph
+from .formats.saved import load as load
+from .formats.writers import save as save
+from .igraph_methods import community_bat as community_bat
+from .registration import register as register
+from .results.communities import Communities as Communities

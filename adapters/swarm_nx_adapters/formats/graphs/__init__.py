@@ -1,0 +1,109 @@
+"""Graph files. Each format's module parses it to a `RawGraph`; `raw` settles what that means."""
+
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from swarm_nx_adapters import examples
+from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph, settle
+from swarm_nx_adapters.formats.source import FilePath, Source, open_source
+from swarm_nx_adapters.inputs.edges import EdgeList
+
+if TYPE_CHECKING:
+    import igraph
+
+# By module name, so that a format pays only for its own imports. Any other file is an edge list.
+_BY_SUFFIX = {
+    ".gml": "gml",
+    ".graphml": "graphml",
+    ".net": "pajek",
+    ".paj": "pajek",
+    ".graph": "metis",
+    ".metis": "metis",
+}
+_BY_START = {
+    b"<?xml": "graphml",
+    b"<graphml": "graphml",
+    b"*vertices": "pajek",
+    b"*network": "pajek",
+    b"graph [": "gml",
+    b'creator "': "gml",
+}
+
+
+def read_graph(
+    path: FilePath,
+    *,
+    directed: bool | None = None,
+    unweighted: bool = False,
+    header: bool | None = None,
+    source_column: str | None = None,
+    target_column: str | None = None,
+    weight_column: str | None = None,
+    encoding: str | None = None,
+) -> "igraph.Graph":
+    """Read an edge list, GML, GraphML, Pajek or METIS file, plain or gzipped.
+
+    Parameters
+    ----------
+    path : str or path
+        A file, or ``"example:karate"``.
+    directed : bool or None
+        None follows the file; an edge list does not say, and is then undirected.
+    unweighted : bool
+        Ignore the file's weights.
+    header : bool or None
+        Whether an edge list's first row names its columns. None works it out.
+    source_column, target_column, weight_column : str or None
+        A column's name, or its number from 1. In GML and GraphML, `weight_column` names an
+        edge attribute.
+    encoding : str or None
+        None tells UTF-8, UTF-16 and Windows-1252 apart.
+
+    Returns
+    -------
+    igraph.Graph
+        Each vertex has a ``name``, as text. Weights are in the edge attribute ``weight``, and
+        the graph attribute ``notes`` says how the file was read.
+
+    Raises
+    ------
+    InputError
+        Naming the line, the value and the remedy.
+
+    Examples
+    --------
+    >>> import swarm_nx
+    >>> swarm_nx.read_graph("example:lesmis").ecount()
+    254
+    """
+    import igraph
+
+    columns = source_column, target_column, weight_column
+    edges = read_edges(path, GraphOptions(directed, unweighted, header, *columns, encoding))
+    pairs: Any = zip(edges.sources.tolist(), edges.targets.tolist(), strict=True)
+    return igraph.Graph(
+        len(edges.nodes),
+        pairs,
+        edges.directed,
+        graph_attrs={"notes": "\n".join(edges.notes)},
+        vertex_attrs=edges.attributes | {"name": list(edges.nodes)},
+        edge_attrs={} if edges.weights is None else {"weight": edges.weights.tolist()},
+    )
+
+
+def read_edges(path: FilePath, options: GraphOptions) -> EdgeList:
+    """The same as edge arrays, which the public functions take without the detour via igraph."""
+    if examples.is_example(path):
+        edges = examples.load_example(str(path), examples.GRAPHS)
+        weights = None if options.unweighted else edges.weights
+        return replace(edges, weights=weights, directed=bool(options.directed))
+    source = open_source(path, options.encoding)
+    raw: RawGraph = import_module(f"{__name__}.{_format_of(source)}").parse(source, options)
+    return settle(raw, source, options)
+
+
+def _format_of(source: Source) -> str:
+    start = b" ".join(source.data[:200].lower().split())
+    sniffed = next((name for mark, name in _BY_START.items() if start.startswith(mark)), None)
+    return sniffed or _BY_SUFFIX.get(source.suffix, "edge_table")

@@ -1,0 +1,112 @@
+"""From the rows of a graph file to its edges: direction, weights and repeated rows."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.inputs.edges import EdgeList, as_indices, check_weights
+
+
+@dataclass(frozen=True)
+class GraphOptions:
+    """The keywords of `read_graph`."""
+
+    directed: bool | None = None
+    unweighted: bool = False
+    header: bool | None = None
+    source_column: str | None = None
+    target_column: str | None = None
+    weight_column: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class RawGraph:
+    """A file's edges as it lists them, unchecked."""
+
+    names: Sequence[str]
+    sources: Any
+    targets: Any
+    weights: Any = None
+    weights_from: str = "the file"
+    directed: bool = False
+    lines: Any = None
+    """The line of each edge, where the parser knows it."""
+    attributes: dict[str, Sequence[Any]] = field(default_factory=dict)
+
+
+def settle(raw: RawGraph, source: Source, options: GraphOptions) -> EdgeList:
+    sources, targets = as_indices(raw.sources), as_indices(raw.targets)
+
+    def name_edge(edge: int) -> str:
+        place = source.place(None if raw.lines is None else raw.lines[edge])
+        return f"{place}: edge ({raw.names[sources[edge]]!r}, {raw.names[targets[edge]]!r})"
+
+    weights = None
+    if raw.weights is not None and not options.unweighted:
+        weights = check_weights(raw.weights, name_edge, "--unweighted")
+        source.notes.append(f"Weights come from {raw.weights_from}; --unweighted ignores them.")
+    directed = raw.directed if options.directed is None else options.directed
+    kept = _without_copies(sources, targets, weights, directed, source)
+    sources, targets = sources[kept], targets[kept]
+    weights = None if weights is None else weights[kept]
+    notes = tuple(source.notes)
+    return EdgeList(raw.names, sources, targets, weights, directed, None, raw.attributes, notes)
+
+
+def _without_copies(
+    sources: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray | None,
+    directed: bool,
+    source: Source,
+) -> np.ndarray | slice:
+    """The rows to keep. A repeated row is a parallel edge, unless the file is merely redundant."""
+    backward = (sources > targets) & (not directed)
+    low, high = np.where(backward, targets, sources), np.where(backward, sources, targets)
+    keys = low.astype(np.int64) << 32 | high
+    if np.diff(np.sort(keys)).all():
+        return slice(None)
+    _, first, pair, listings = np.unique(keys, True, True, True)
+    amounts = np.ones(len(pair)) if weights is None else weights
+    if len(first) > 2 and (listings == 2).all() and (amounts == amounts[first][pair]).all():
+        source.notes.append("Every edge is listed twice, and counts once.")
+        return np.sort(first)
+
+    kept = np.ones(len(pair), bool)
+    forth, back = np.bincount(pair, amounts * ~backward), np.bincount(pair, amounts * backward)
+    mirrored = (forth > 0) & (back > 0)
+    # Where the two directions' weights differ anywhere, they are separate flows.
+    if weights is None or np.allclose(forth[mirrored], back[mirrored], rtol=1e-9, atol=0):
+        kept = ~mirrored[pair] | (backward == (back > forth)[pair])
+    if not kept.all():
+        source.notes.append(
+            f"{mirrored.sum():,} pairs are listed in both directions and count once; "
+            "--directed keeps them apart."
+        )
+    if repeats := kept.sum() - len(first):
+        source.notes.append(f"{repeats:,} rows repeat a pair, and add to its weight.")
+    return kept
+
+
+def weight_attribute(known: Collection[str], source: Source, options: GraphOptions) -> str | None:
+    """Which edge attribute holds the weights, in a format that has attributes."""
+    if options.weight_column is not None and options.weight_column not in known:
+        raise source.error(
+            f"no edge has the attribute {options.weight_column!r}. Give --weight-column one of: "
+            f"{', '.join(known) or '(there are none)'}."
+        )
+    by_word = {name.lower(): name for name in known}
+    return options.weight_column or by_word.get("weight") or by_word.get("value")
+
+
+def first_unique(*candidates: Sequence[Any] | None) -> list[str]:
+    """The first list that names every node differently, as text. The last one must."""
+    for values in candidates[:-1]:
+        names = [str(value) for value in values or () if value not in (None, "")]
+        if values and len(set(names)) == len(values):
+            return names
+    return [str(value) for value in candidates[-1] or ()]

@@ -1,0 +1,66 @@
+"""Results as JSON: whole, exact, and readable by every later release."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+import swarm_nx_adapters
+from swarm_nx.errors import InputError
+from swarm_nx.record import RunRecord, Step
+from swarm_nx_adapters.formats.source import FilePath, open_source
+from swarm_nx_adapters.results.base import Result
+
+FORMAT, VERSION = "swarm-nx", 1
+# The public class of each kind of result.
+_CLASSES = {
+    "communities": "Communities",
+}
+
+
+def to_json(result: Result) -> str:
+    saved = {"format": FORMAT, "version": VERSION, "kind": result.kind, "run": vars(result.run)}
+    return json.dumps(saved | result.to_dict(), allow_nan=False, default=_plain) + "\n"
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    raise InputError(
+        f"JSON cannot hold {value!r:.60}. Name nodes with text, numbers or tuples of them, or "
+        "pickle the result."
+    )
+
+
+def load(path: FilePath) -> Any:
+    """Read a result that `save` or ``--output`` wrote as JSON.
+
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    The result, of the class that the search returned.
+
+    Raises
+    ------
+    InputError
+        If the file is something else, is damaged, or comes from a later release.
+    """
+    source = open_source(path)
+    try:
+        saved = json.loads(source.data)
+        if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+            raise ValueError("it does not say so")
+        if saved["version"] > VERSION or saved["kind"] not in _CLASSES:
+            raise source.error("it was saved by a later release. Upgrade swarm-nx.")
+        history = tuple(Step(*step) for step in saved["run"]["history"])
+        run = RunRecord(**saved["run"] | {"history": history})
+        return getattr(swarm_nx_adapters, _CLASSES[saved["kind"]]).from_dict(saved, run)
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+        raise source.error(
+            f"it is not a whole swarm-nx result ({error!s:.100}). Make one with --output FILE.json."
+        ) from None

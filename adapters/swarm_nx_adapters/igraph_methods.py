@@ -1,0 +1,68 @@
+"""The methods in igraph's own conventions: `weights`, vertex indices, and igraph's result types."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import igraph
+
+from swarm_nx.errors import InputError
+from swarm_nx_adapters.api.communities import bat_communities
+from swarm_nx_adapters.inputs.edges import EdgeList
+from swarm_nx_adapters.inputs.graphs import from_igraph
+
+Weights = str | Sequence[float] | None
+
+
+def community_bat(
+    graph: igraph.Graph, weights: Weights = None, resolution: float = 1.0, **options: Any
+) -> igraph.VertexClustering:
+    """Run `bat_communities` in the manner of ``Graph.community_leiden``.
+
+    Parameters
+    ----------
+    graph : igraph.Graph
+    weights : str, sequence or None
+        An edge attribute, or one weight an edge. As in igraph, None ignores a ``weight`` attribute.
+    resolution : float
+    **options
+        The other keywords of `bat_communities`. Without `seed`, one is drawn from Python's
+        `random`, as igraph does, so ``random.seed`` fixes the result.
+
+    Returns
+    -------
+    igraph.VertexClustering
+        With ``.score`` and ``.run`` added.
+
+    Examples
+    --------
+    >>> import igraph, swarm_nx
+    >>> round(swarm_nx.community_bat(igraph.Graph.Famous("Zachary"), seed=0).modularity, 4)
+    0.4198
+    """
+    edges = _indexed_edges(graph, weights)
+    found = bat_communities(edges, resolution=resolution, **_seeded(options))
+    scoring = {
+        "weights": None if edges.weights is None else edges.weights.tolist(),
+        "resolution": resolution if found.objective == "modularity" else 1.0,
+    }
+    clustering = igraph.VertexClustering(
+        graph, found.labels.tolist(), modularity=found.modularity, modularity_params=scoring
+    )
+    clustering.score, clustering.run = found.score, found.run
+    return clustering
+
+
+def _indexed_edges(graph: igraph.Graph, weights: Weights) -> EdgeList:
+    if not isinstance(graph, igraph.Graph):
+        raise InputError(
+            f"The community_* methods take an igraph.Graph, not {type(graph).__name__}. "
+            "swarm_nx.bat_communities and its siblings take other graphs too."
+        )
+    return from_igraph(graph, range(graph.vcount()), weights, "weights=None")
+
+
+def _seeded(options: dict[str, Any]) -> dict[str, Any]:
+    if "weight" in options:
+        raise InputError("The community_* methods follow igraph: pass weights=, not weight=.")
+    return options | {"seed": random} if options.get("seed") is None else options

@@ -1,0 +1,1 @@
+"""Every input check: native objects in, checked arrays out."""

@@ -1,0 +1,90 @@
+"""A graph as named nodes and edge arrays: where files and every kind of graph object meet."""
+
+from array import array
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from swarm_nx.errors import InputError
+from swarm_nx.graph import Graph
+from swarm_nx.kernels.jit import Floats, Indices
+
+# Arcs are numbered in 32 bits.
+MAX_NODES, MAX_EDGES = 100_000_000, 1_000_000_000
+
+
+@dataclass(frozen=True)
+class EdgeList:
+    """Checked edges between positions in `nodes`. An undirected edge is listed once."""
+
+    nodes: Sequence[Hashable]
+    sources: Indices
+    targets: Indices
+    weights: Floats | None
+    directed: bool
+    rank: Indices | None = None
+    """Where `nodes` was sorted, so that its order cannot sway a search: the place in `nodes` of
+    each of the caller's nodes."""
+    attributes: dict[str, Sequence[Any]] = field(default_factory=dict)
+    """Node attributes from a file, in the order of `nodes`."""
+    notes: tuple[str, ...] = ()
+    """How a file was read, for summaries."""
+
+    def to_graph(self) -> Graph:
+        check_size(len(self.nodes), len(self.sources))
+        weights = np.ones(len(self.sources)) if self.weights is None else self.weights
+        return Graph.from_edges(len(self.nodes), self.sources, self.targets, weights, self.directed)
+
+    def callers_nodes(self) -> Sequence[Hashable]:
+        return self.nodes if self.rank is None else [self.nodes[i] for i in self.rank.tolist()]
+
+    def in_callers_order(self, per_node: np.ndarray) -> np.ndarray:
+        return per_node if self.rank is None else per_node[self.rank]
+
+
+def as_indices(values: Any) -> Indices:
+    """The one array type that kernels are compiled for: a read-only one would compile again."""
+    return np.require(values, np.uint32, ["C", "W", "E"])
+
+
+def check_size(n_nodes: int, n_edges: int, what: str = "The graph") -> None:
+    if n_nodes > MAX_NODES or n_edges > MAX_EDGES:
+        raise InputError(
+            f"{what} has {n_nodes:,} nodes and {n_edges:,} edges; the limits are {MAX_NODES:,} "
+            f"and {MAX_EDGES:,}. Use a part of it."
+        )
+
+
+def check_weights(values: Any, name_edge: Callable[[int], str], switch_off: str) -> Floats:
+    """Weights as floats, or an error about the first bad one. Text is never read as a number."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+        weights = np.require(values, np.float64, ["C", "W", "E"])
+    else:
+        values = values.tolist() if isinstance(values, np.ndarray) else values
+        try:
+            weights = np.frombuffer(array("d", values))
+        except (TypeError, OverflowError):
+            weights = np.array([_number_or_nan(value) for value in values])
+    usable = (weights >= 0) & (weights < np.inf)
+    if not usable.all():
+        edge = int(usable.argmin())
+        value = values[edge].item() if isinstance(values[edge], np.generic) else values[edge]
+        raise InputError(
+            f"{name_edge(edge)} has weight {value!r:.60}; weights must be finite numbers of at "
+            f"least 0. Mend or remove such edges, or ignore weights with {switch_off}."
+        )
+    if len(weights) and weights.max() > 1e290:
+        raise InputError(
+            f"{name_edge(int(weights.argmax()))} has weight {weights.max():g}, too large to add "
+            "up. Divide all weights by a constant."
+        )
+    return weights
+
+
+def _number_or_nan(value: Any) -> float:
+    try:
+        return array("d", [value])[0]
+    except (TypeError, OverflowError):
+        return np.nan

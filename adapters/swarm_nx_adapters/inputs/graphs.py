@@ -1,0 +1,138 @@
+"""networkx, igraph and scipy graphs, straight to edge arrays."""
+
+import sys
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import chain
+from operator import iconcat
+from typing import Any
+
+import numpy as np
+
+from swarm_nx.errors import InputError
+from swarm_nx.kernels.jit import Indices
+from swarm_nx_adapters.inputs.edges import EdgeList, as_indices, check_size, check_weights
+
+# A networkx graph, an igraph.Graph, a square scipy sparse matrix, or edges read from a file.
+AnyGraph = Any
+
+
+def as_edges(graph: AnyGraph, weight: Hashable | None) -> EdgeList:
+    """Check any supported graph. `weight` names an edge attribute; None ignores weights."""
+    if not isinstance(weight, Hashable):
+        raise InputError("weight must name an edge attribute, or be None to ignore weights.")
+    if isinstance(graph, EdgeList):
+        return replace(graph, weights=None) if weight is None else graph
+    if is_instance(graph, "networkx", "Graph"):
+        return _from_networkx(graph, weight)
+    if is_instance(graph, "igraph", "Graph"):
+        named = weight is not None and (weight != "weight" or weight in graph.edge_attributes())
+        return from_igraph(
+            graph, _igraph_names(graph), str(weight) if named else None, "weight=None"
+        )
+    if _is_sparse(graph):
+        return _from_sparse(graph, weighted=weight is not None)
+    raise InputError(
+        f"Expected a networkx graph, an igraph.Graph or a square scipy sparse matrix, not "
+        f"{type(graph).__name__}. Open a file with swarm_nx.read_graph(path), and wrap a dense "
+        "adjacency matrix in scipy.sparse.csr_array()."
+    )
+
+
+def is_instance(value: object, module: str, name: str) -> bool:
+    """Test a type without importing its library: one that is not loaded has no instances."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def _is_sparse(value: object) -> bool:
+    return any(is_instance(value, "scipy.sparse", name) for name in ("sparray", "spmatrix"))
+
+
+def from_igraph(graph: Any, nodes: Sequence[Hashable], weights: Any, switch_off: str) -> EdgeList:
+    """`weights` is, as in igraph, an attribute name, one value an edge, or None."""
+    # Extending a list in C is quicker than iterating over the pairs.
+    flat: list[int] = reduce(iconcat, graph.get_edgelist(), [])
+    ends = np.fromiter(flat, np.uint32, len(flat))
+    sources, targets = as_indices(ends[0::2]), as_indices(ends[1::2])
+    if isinstance(weights, str):
+        if weights not in graph.edge_attributes() and graph.ecount():
+            raise _no_such_attribute(weights, graph.edge_attributes(), switch_off)
+        weights = graph.es[weights] if graph.ecount() else None
+    if weights is not None:
+        values = np.asarray(weights) if hasattr(weights, "dtype") else list(weights)
+        if len(values) != len(sources):
+            raise InputError(f"Got {len(values)} weights for {len(sources)} edges; give one each.")
+        weights = _checked(values, nodes, sources, targets, switch_off)
+    return EdgeList(nodes, sources, targets, weights, graph.is_directed())
+
+
+def _igraph_names(graph: Any) -> Sequence[Hashable]:
+    if "name" in graph.vertex_attributes():
+        names: list[Hashable] = graph.vs["name"]
+        if len(set(names)) == len(names):
+            return names
+    return range(graph.vcount())
+
+
+def _from_networkx(graph: Any, weight: Hashable | None) -> EdgeList:
+    try:
+        nodes = sorted(graph)
+    except TypeError:
+        nodes = list(graph)
+    place = dict(zip(nodes, range(len(nodes)), strict=True)).__getitem__
+    rank = np.fromiter(map(place, graph), np.uint32, len(nodes))
+    adjacency = dict(graph.adjacency())
+    rows = [adjacency[node] for node in nodes]
+    sources = np.repeat(np.arange(len(nodes), dtype=np.uint32), [len(row) for row in rows])
+    targets = np.fromiter(map(place, chain.from_iterable(rows)), np.uint32, len(sources))
+    data = list(chain.from_iterable(row.values() for row in rows))
+    if not graph.is_directed():
+        once = np.flatnonzero(sources <= targets)
+        sources, targets = sources[once], targets[once]
+        data = [data[i] for i in once.tolist()]
+    if graph.is_multigraph():
+        repeats = [len(parallel) for parallel in data]
+        sources, targets = sources.repeat(repeats), targets.repeat(repeats)
+        data = [each for parallel in data for each in parallel.values()]
+    weights = None
+    if weight is not None and any(weight in each for each in data):
+        values = [each.get(weight, 1) for each in data]
+        weights = _checked(values, nodes, sources, targets, "weight=None")
+    elif weight not in (None, "weight") and data:
+        raise _no_such_attribute(weight, list(data[0]), "weight=None")
+    return EdgeList(nodes, sources, targets, weights, graph.is_directed(), rank)
+
+
+def _from_sparse(matrix: Any, weighted: bool) -> EdgeList:
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"An adjacency matrix must be square; this one has shape {matrix.shape}.")
+    check_size(matrix.shape[0], matrix.nnz)
+    nodes = range(matrix.shape[0])
+    rows = matrix.tocsr(copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    if not weighted:
+        rows.data = np.ones(rows.nnz)
+    cells = rows.tocoo()
+    sources, targets = as_indices(cells.row), as_indices(cells.col)
+    weights = _checked(cells.data, nodes, sources, targets, "weight=None")
+    directed = (rows != rows.T).nnz > 0
+    once = slice(None) if directed else sources <= targets
+    return EdgeList(nodes, sources[once], targets[once], weights[once], directed)
+
+
+def _checked(
+    values: Any, nodes: Sequence[Hashable], sources: Indices, targets: Indices, switch_off: str
+) -> np.ndarray:
+    def name_edge(edge: int) -> str:
+        return f"Edge ({nodes[sources[edge]]!r}, {nodes[targets[edge]]!r})"
+
+    return check_weights(values, name_edge, switch_off)
+
+
+def _no_such_attribute(weight: Hashable, known: list[Hashable], switch_off: str) -> InputError:
+    return InputError(
+        f"No edge has the attribute {weight!r}; the edges have {known or 'none'}. Name one that "
+        f"exists, or ignore weights with {switch_off}."
+    )

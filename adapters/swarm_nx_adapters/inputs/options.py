@@ -1,0 +1,74 @@
+"""Checks of keyword options, and the run that the shared keywords describe."""
+
+import random
+import secrets
+from collections.abc import Sequence
+from math import inf, isfinite
+from numbers import Integral, Real
+from typing import Any, get_args
+
+import numpy as np
+
+from swarm_nx.errors import InputError
+from swarm_nx.record import Effort
+from swarm_nx.run import Progress, Run
+
+Seed = int | random.Random | np.random.Generator | np.random.RandomState | None
+
+
+def start_run(
+    seed: Seed, effort: Effort, time_limit: float | None, n_jobs: int | None, progress: Progress
+) -> Run:
+    check_choice("effort", effort, get_args(Effort))
+    if time_limit is not None:
+        time_limit = check_number("time_limit", time_limit, above=0)
+    if not (isinstance(progress, bool) or callable(progress)):
+        raise InputError(f"progress is {progress!r}; pass True, False or a function of one step.")
+    return Run(_seed_number(seed), effort, time_limit, _thread_count(n_jobs), progress)
+
+
+def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} is {value!r}; choose one of {', '.join(map(repr, choices))}.")
+
+
+def check_number(
+    name: str, value: Any, *, at_least: float = -inf, above: float = -inf, at_most: float = inf
+) -> float:
+    real = isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
+    if not (real and at_least <= value <= at_most and value > above):
+        bounds = {"of at least": at_least, "above": above, "of at most": at_most}
+        wanted = " and".join(
+            f" {word} {bound:g}" for word, bound in bounds.items() if isfinite(bound)
+        )
+        raise InputError(f"{name} is {value!r}; pass a finite number{wanted}.")
+    return float(value)
+
+
+def check_count(name: str, value: Any, *, at_least: int = 1) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < at_least:
+        raise InputError(f"{name} is {value!r}; pass a whole number of at least {at_least}.")
+    return int(value)
+
+
+def _seed_number(seed: Seed) -> int:
+    # Drawn seeds have 32 bits, since JavaScript clients would round longer ones.
+    if seed is None:
+        return secrets.randbits(32)
+    if isinstance(seed, np.random.Generator | np.random.RandomState):
+        return int.from_bytes(seed.bytes(4))
+    if hasattr(seed, "randrange"):  # random.Random, the random module, or networkx's wrappers
+        return int(seed.randrange(0, 2**32))
+    return check_count("seed", seed, at_least=0)
+
+
+def _thread_count(n_jobs: int | None) -> int:
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise InputError(f"n_jobs is {n_jobs!r}; pass a number of threads, or -1 for all cores.")
+    if n_jobs is not None and n_jobs > 0:
+        return int(n_jobs)
+    import joblib
+
+    if n_jobs is None:
+        return min(joblib.effective_n_jobs(None), joblib.cpu_count())
+    return max(joblib.cpu_count() + 1 + n_jobs, 1)

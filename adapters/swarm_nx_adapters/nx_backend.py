@@ -1,0 +1,70 @@
+"""The networkx backend `swarm`: Louvain's and Leiden's calls, answered by the bat swarm."""
+
+from collections.abc import Hashable
+from inspect import signature
+from typing import Any
+
+import networkx as nx
+
+import swarm_nx_adapters
+
+
+def louvain_communities(
+    G: Any,
+    weight: Hashable | None = "weight",
+    resolution: float = 1,
+    threshold: float = 1e-7,
+    max_level: int | None = None,
+    seed: Any = None,
+    **options: Any,
+) -> list[set[Any]]:
+    return _search(G, weight, resolution=resolution, seed=seed, **options)
+
+
+def leiden_communities(
+    G: Any,
+    weight: Hashable | None = "weight",
+    resolution: float = 1,
+    max_level: int | None = None,
+    seed: Any = None,
+    *,
+    # networkx 3.6 has no metric and means modularity; 3.7 always passes one.
+    metric: str = "modularity",
+    theta: float = 0.01,
+    **options: Any,
+) -> list[set[Any]]:
+    return _search(G, weight, resolution=resolution, objective=metric, seed=seed, **options)
+
+
+def _search(G: Any, weight: Hashable | None, **options: Any) -> list[set[Any]]:
+    if isinstance(G, nx.Graph):
+        _forget_conversion(G)
+        # To networkx, an attribute that no edge has means weights of 1.
+        if weight != "weight" and not any(weight in data for *_, data in G.edges(data=True)):
+            weight = None
+    # At "fast" the swarm is quicker than networkx's own code, so it is safe as a silent default.
+    options.setdefault("effort", "fast")
+    return swarm_nx_adapters.bat_communities(G, weight=weight, **options)
+
+
+def _forget_conversion(G: nx.Graph) -> None:
+    """networkx would warn of a stale cache on the next call, and pickle the entry with G."""
+    (getattr(G, "__networkx_cache__", None) or {}).get("backends", {}).pop("swarm", None)
+
+
+def convert_from_nx(G: Any, *args: Any, **kwargs: Any) -> Any:
+    """No copy: networkx would cache it and miss later changes to the weights."""
+    return G
+
+
+def convert_to_nx(result: Any, *, name: str | None = None) -> Any:
+    return result
+
+
+def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
+    given = signature(globals()[name]).bind(*args, **kwargs).arguments
+    if given.get("max_level") is not None:
+        return "the swarm has no levels to stop at"
+    if given.get("metric", "cpm") not in ("cpm", "modularity"):
+        return "the swarm maximises only 'cpm' and 'modularity'"
+    return True

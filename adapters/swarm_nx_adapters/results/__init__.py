@@ -1,0 +1,1 @@
+"""Results that carry the caller's own labels."""

@@ -1,0 +1,83 @@
+"""Timing, memory and tables, for every benchmark."""
+
+import os
+import platform
+import re
+from collections.abc import Callable, Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+DATA_VARIABLE = "SWARM_NX_DATA"
+
+
+class Timed(NamedTuple):
+    seconds: float
+    value: Any
+
+
+def data_file(name: str) -> Path | None:
+    """A real data set, such as "graphs/power.graph", if the user has it."""
+    folder = os.environ.get(DATA_VARIABLE)
+    return Path(folder, name) if folder and Path(folder, name).exists() else None
+
+
+def timed(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Timed:
+    start = perf_counter()
+    value = function(*arguments, **keywords)
+    return Timed(perf_counter() - start, value)
+
+
+def alternate(seeds: int, **sides: Callable[[int], Any]) -> dict[str, list[Timed]]:
+    """Run every side once for each seed, in turn, so that a drifting machine hits all alike."""
+    runs: dict[str, list[Timed]] = {name: [] for name in sides}
+    for seed in range(seeds):
+        for name, side in sides.items():
+            runs[name].append(timed(side, seed))
+    return runs
+
+
+def median_seconds(runs: Iterable[Timed]) -> float:
+    return float(np.median([run.seconds for run in runs]))
+
+
+def geometric_mean(values: Iterable[float]) -> float:
+    return float(np.exp(np.mean(np.log(list(values)))))
+
+
+def with_peak_memory(function: Callable[[], Any]) -> tuple[Timed, float]:
+    """Time a call, and give its peak resident memory above the start, in GB. Linux only."""
+
+    def status(field: str) -> float:
+        found = re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())
+        return int(found[1]) * 1024 / 1e9
+
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = status("VmRSS")
+    return timed(function), status("VmHWM") - before
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print each row as it arrives. Floats get three significant digits."""
+
+    def line(cells: Sequence[object]) -> None:
+        texts = [_three_digits(c) if isinstance(c, float) else str(c) for c in cells]
+        print(f"| {' | '.join(texts)} |", flush=True)
+
+    line(header)
+    print("|---" * len(header) + "|")
+    for row in rows:
+        line(row)
+    print()
+
+
+def _three_digits(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def hardware() -> str:
+    packages = ", ".join(f"{name} {version(name)}" for name in ("numba", "igraph", "networkx"))
+    return f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {packages}"

@@ -1,0 +1,71 @@
+"""Edge arrays to compressed sparse rows."""
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Floats, Indices, kernel
+
+
+@kernel
+def scatter_edges(
+    sources: Indices, targets: Indices, amounts: Floats,
+    indptr: Indices, indices: Indices, weights: Floats, leaving: Floats, entering: Floats,
+) -> tuple[float, bool]:  # fmt: skip
+    """Write each edge into both its rows and add up strengths; skip loops and zero weights.
+
+    Returns the weight of the loops, and whether every row came out strictly ascending.
+    """
+    loops = 0.0
+    # Counts go two places up, so that the cursors end as the row starts.
+    for edge in range(len(sources)):
+        u, v, weight = sources[edge], targets[edge], amounts[edge]
+        leaving[u] += weight
+        entering[v] += weight
+        if u == v:
+            loops += weight
+        elif weight > 0:
+            indptr[u + 2] += 1
+            indptr[v + 2] += 1
+    for row in range(2, len(indptr)):
+        indptr[row] += indptr[row - 1]
+    for edge in range(len(sources)):
+        u, v, weight = sources[edge], targets[edge], amounts[edge]
+        if u != v and weight > 0:
+            forward, backward = indptr[u + 1], indptr[v + 1]
+            indices[forward], weights[forward] = v, weight
+            indices[backward], weights[backward] = u, weight
+            indptr[u + 1], indptr[v + 1] = forward + 1, backward + 1
+    descents = 0
+    for row in range(len(leaving)):
+        previous = -1
+        for arc in range(indptr[row], indptr[row + 1]):
+            descents += indices[arc] <= previous
+            previous = indices[arc]
+    return loops, descents == 0
+
+
+@kernel
+def sort_rows(
+    indptr: Indices, indices: Indices, weights: Floats, into: Indices, amounts: Floats
+) -> None:
+    """Transpose a symmetric matrix, which sorts its rows, then add up repeats and mend `indptr`."""
+    n = len(indptr) - 1
+    cursor = np.empty(n, np.uint32)
+    for row in range(n):
+        cursor[row] = indptr[row]
+    for row in range(n):
+        for arc in range(indptr[row], indptr[row + 1]):
+            place = cursor[indices[arc]]
+            into[place], amounts[place] = row, weights[arc]
+            cursor[indices[arc]] = place + 1
+    kept = start = 0
+    for row in range(n):
+        previous = -1
+        for arc in range(start, cursor[row]):
+            if into[arc] == previous:
+                amounts[kept - 1] += amounts[arc]
+            else:
+                previous = into[arc]
+                into[kept], amounts[kept] = into[arc], amounts[arc]
+                kept += 1
+        start = cursor[row]
+        indptr[row + 1] = kept

@@ -1,0 +1,60 @@
+"""The one decorator through which every kernel is compiled."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+# Unsigned, so that numba leaves out its test for negative indices on every access.
+Indices = NDArray[np.uint32]
+Flag = NDArray[np.uint8]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numba's disk cache overlooks changes to a callee or constant in another file. It names its
+# files after a function's qualified name, so we put a digest of all kernel sources there.
+_SOURCES = sorted(Path(__file__).parent.rglob("*.py"))
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, release the GIL, and cache on disk where that is possible."""
+    function.__qualname__ += f"_{_DIGEST}"
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # No cache folder is writable: compile in each process.
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call; without a Python entry it compiles sooner."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a small helper into the hot loop that calls it.
+
+    It counts no references to its arrays, and so can neither allocate nor return one.
+    """
+    compile_ = numba.njit(no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS)
+    return cast(Function, compile_(function))
+
+
+def _read_flag(typing_context: Any, flag: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(flag)(context, builder, arguments[0])
+        return builder.load_atomic(array.data, "monotonic", 1)
+
+    return numba.uint8(flag), generate
+
+
+# Another thread raises the flag. The load is atomic, or it could be hoisted out of a loop.
+is_raised: Callable[[Flag], bool] = intrinsic(_read_flag)

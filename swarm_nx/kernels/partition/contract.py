@@ -1,0 +1,146 @@
+"""Find groups of nodes, and contract them into the nodes of a smaller graph."""
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Floats, Indices, inline, kernel
+from swarm_nx.kernels.partition.level import (
+    NODE_WORK,
+    SIZE,
+    Level,
+    Scratch,
+    add_mass,
+    overlap,
+    total_masses,
+)
+
+UNSEEN = 2**32 - 1
+
+
+@kernel
+def renumber(labels: Indices, n_labels: int) -> int:
+    """Number labels from 0 in order of appearance, in place; return their count."""
+    fresh = np.empty(n_labels, np.uint32)
+    for label in range(n_labels):
+        fresh[label] = UNSEEN
+    count = 0
+    for node in range(len(labels)):
+        known = fresh[labels[node]]
+        number = min(known, np.uint32(count))
+        count += known == UNSEEN
+        fresh[labels[node]] = number
+        labels[node] = number
+    return count
+
+
+@kernel
+def refine(level: Level, labels: Indices, penalty: float, scratch: Scratch) -> Indices:
+    """Let each node that is still alone join the best sub-group of its own community.
+
+    Nodes come in the order that the last move left in the scratch space.
+    """
+    indptr, indices, weights, mass = level
+    link, near, picked, order = scratch.link, scratch.near, scratch.picked, scratch.order
+    n = len(labels)
+    groups = np.empty(n, np.uint32)
+    for node in range(n):
+        groups[node] = node
+    totals = total_masses(mass, groups, n)
+    spent = 0
+    for position in range(n):
+        node = order[position]
+        if totals[node, SIZE] != mass[node, SIZE]:
+            continue
+        own, first, last = labels[node], indptr[node], indptr[node + 1]
+        spent += NODE_WORK + np.int64(last - first)
+        n_picked = n_near = np.uint32(0)
+        for arc in range(first, last):
+            picked[n_picked] = arc
+            n_picked = np.uint32(n_picked + (labels[indices[arc]] == own))
+        for i in range(n_picked):
+            arc = picked[i]
+            group = groups[indices[arc]]
+            near[n_near] = group
+            n_near = np.uint32(n_near + (link[group] == 0))
+            link[group] += weights[arc]
+        choice, best = node, 0.0
+        for i in range(n_near):
+            group = near[i]
+            worth = link[group] - penalty * overlap(mass, node, totals, group)
+            link[group] = 0.0
+            if worth > best:
+                choice, best = group, worth
+        if choice != node:
+            groups[node] = choice
+            add_mass(totals, choice, mass, node, 1.0)
+    scratch.work[0] += spent
+    return groups
+
+
+@inline
+def _root(parent: Indices, node: np.uint32) -> np.uint32:
+    while parent[node] != node:
+        parent[node] = parent[parent[node]]
+        node = parent[node]
+    return node
+
+
+@kernel
+def connected_pieces(level: Level, labels: Indices) -> Indices:
+    """Label each node with the first node of its connected piece of its community."""
+    indptr, indices = level.indptr, level.indices
+    n = len(labels)
+    parent = np.empty(n, np.uint32)
+    for node in range(n):
+        own, root = labels[node], np.uint32(node)
+        parent[node] = root
+        for arc in range(indptr[node], indptr[node + 1]):
+            other = indices[arc]
+            if (other < node) & (labels[other] == own) & (parent[other] != root):
+                found = _root(parent, other)
+                parent[max(root, found)] = min(root, found)
+                root = min(root, found)
+    for node in range(n):
+        parent[node] = parent[parent[node]]
+    return parent
+
+
+@kernel
+def contract(
+    level: Level, groups: Indices, n_groups: int, into: Indices, amounts: Floats, scratch: Scratch
+) -> Level:
+    """Make each group a node, summing parallel edges and dropping loops.
+
+    The arcs are written to `into` and `amounts`, which must be as long as the level's.
+    """
+    indptr, indices, weights, mass = level
+    link, near = scratch.link, scratch.near
+    n = len(groups)
+    # Each group's members, as a linked list.
+    head, following = np.empty(n_groups, np.uint32), np.empty(n, np.uint32)
+    for group in range(n_groups):
+        head[group] = UNSEEN
+    for node in range(n - 1, -1, -1):
+        following[node] = head[groups[node]]
+        head[groups[node]] = node
+    starts = np.empty(n_groups + 1, np.uint32)
+    starts[0] = written = np.uint32(0)
+    for group in range(n_groups):
+        n_near = np.uint32(0)
+        link[group] = 1.0  # never listed as its own neighbour
+        member = head[group]
+        while member != UNSEEN:
+            for arc in range(indptr[member], indptr[member + 1]):
+                other = groups[indices[arc]]
+                near[n_near] = other
+                n_near = np.uint32(n_near + (link[other] == 0))
+                link[other] += weights[arc]
+            member = following[member]
+        link[group] = 0.0
+        for i in range(n_near):
+            other = near[i]
+            into[written], amounts[written] = other, link[other]
+            link[other] = 0.0
+            written = np.uint32(written + 1)
+        starts[group + 1] = written
+    scratch.work[0] += len(indices) + NODE_WORK * n
+    return Level(starts, into[:written], amounts[:written], total_masses(mass, groups, n_groups))

@@ -1,0 +1,58 @@
+"""One V-cycle: move and contract on the way down, move again on the way up."""
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Indices, is_raised, kernel
+from swarm_nx.kernels.partition.contract import contract, refine, renumber
+from swarm_nx.kernels.partition.level import Level, Scratch
+from swarm_nx.kernels.partition.move import move_nodes, open_ledger
+
+
+@kernel
+def cycle(
+    level: Level,
+    labels: Indices,
+    penalty: float,
+    heat: float,
+    hot_sweeps: int,
+    polish: bool,
+    scratch: Scratch,
+) -> float:
+    """Change `labels` in place and return the score gained, which heat can make negative.
+
+    Heat applies at every level on the way down; `polish` adds the greedy moves on the way up.
+    Labels keep their meaning from level to level, so one ledger serves them all.
+    """
+    ledger = open_ledger(level.mass, labels)
+    gain = 0.0
+    finer = []
+    while True:
+        n = len(labels)
+        slack = np.empty(n)
+        for node in range(n):
+            slack[node] = -1.0
+        gain += move_nodes(level, labels, slack, ledger, penalty, heat, hot_sweeps, scratch)
+        if is_raised(scratch.halt):
+            break
+        groups = refine(level, labels, penalty, scratch)
+        n_groups = renumber(groups, n)
+        if n_groups == n:
+            break
+        finer.append((level, labels, groups, slack))
+        arcs = len(level.indices)
+        level = contract(
+            level, groups, n_groups, np.empty(arcs, np.uint32), np.empty(arcs), scratch
+        )
+        carried = np.empty(n_groups, np.uint32)
+        for node in range(n):
+            carried[groups[node]] = labels[node]
+        labels = carried
+    for depth in range(len(finer) - 1, -1, -1):
+        coarse = labels
+        level, labels, groups, slack = finer[depth]
+        for node in range(len(labels)):
+            labels[node] = coarse[groups[node]]
+            slack[node] = -1.0
+        if polish:
+            gain += move_nodes(level, labels, slack, ledger, penalty, 0.0, np.int64(0), scratch)
+    return gain

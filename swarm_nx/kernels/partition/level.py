@@ -1,0 +1,122 @@
+"""What the engine works on: one level of a graph, and one thread's scratch space.
+
+The engine maximises
+
+    score = -(weight of the edges cut) - penalty * sum over communities of OUT * IN
+
+where OUT and IN add up the nodes' masses. Modularity, directed modularity and the constant
+Potts model differ only in those masses. Contraction leaves a partition's score unchanged.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from swarm_nx.kernels.jit import Flag, Floats, Indices, helper, inline, kernel
+from swarm_nx.kernels.rng import State, new_state, random_below
+
+# The columns of a mass array. SIZE counts the original nodes.
+OUT, IN, SIZE = 0, 1, 2
+# Visiting a node costs about as much as scanning this many arcs.
+NODE_WORK = 8
+NOISE_SIZE = 4096
+SHUFFLE_BLOCK = 64
+
+
+class Level(NamedTuple):
+    """Symmetric sparse rows with positive weights and no loops, and each node's masses."""
+
+    indptr: Indices
+    indices: Indices
+    weights: Floats
+    mass: Floats
+
+
+class Scratch(NamedTuple):
+    """Arrays that kernels reuse from call to call, on graphs of up to a given size."""
+
+    link: Floats  # weight towards each group; all zero between nodes
+    near: Indices  # the groups whose link is not zero
+    picked: Indices  # a node's arcs that passed a filter
+    order: Indices
+    noise: Floats  # standard Gumbel draws
+    rng: State
+    work: NDArray[np.int64]  # arcs scanned, plus NODE_WORK for each node visited
+    halt: Flag  # once raised, kernels return early with a valid partition
+
+
+_GUMBEL = -np.log(-np.log((np.arange(NOISE_SIZE) + 0.5) / NOISE_SIZE))
+_NOISE = np.random.default_rng(0).permutation(_GUMBEL)
+
+
+def new_scratch(n_nodes: int, rng: np.random.Generator, halt: Flag) -> Scratch:
+    # Branch-free appends write one place past the end of a list.
+    near, picked, order = np.empty((3, n_nodes + 1), np.uint32)
+    work = np.zeros(1, np.int64)
+    return Scratch(np.zeros(n_nodes), near, picked, order, _NOISE, new_state(rng), work, halt)
+
+
+def pass_work(level: Level) -> int:
+    """The work of one pass over a level."""
+    return len(level.indices) + 4 * len(level.mass)
+
+
+@inline
+def overlap(mass: Floats, node: int, totals: Floats, group: int) -> float:
+    """How much OUT * IN grows when a node joins a group."""
+    return mass[node, OUT] * totals[group, IN] + mass[node, IN] * totals[group, OUT]
+
+
+@inline
+def add_mass(totals: Floats, group: int, mass: Floats, node: int, sign: float) -> None:
+    totals[group, OUT] += sign * mass[node, OUT]
+    totals[group, IN] += sign * mass[node, IN]
+    totals[group, SIZE] += sign * mass[node, SIZE]
+
+
+@helper
+def total_masses(mass: Floats, labels: Indices, n_groups: int) -> Floats:
+    totals = np.empty((n_groups, 3))
+    for group in range(n_groups):
+        totals[group, OUT] = totals[group, IN] = totals[group, SIZE] = 0.0
+    for node in range(len(labels)):
+        add_mass(totals, labels[node], mass, node, 1.0)
+    return totals
+
+
+@kernel
+def cut_and_null(level: Level, labels: Indices, n_labels: int) -> tuple[float, float]:
+    """The two terms of the score: the weight cut, and the sum of OUT * IN."""
+    indptr, indices, weights, mass = level
+    cut = null = 0.0
+    for node in range(len(labels)):
+        own, leaving = labels[node], 0.0
+        for arc in range(indptr[node], indptr[node + 1]):
+            leaving += weights[arc] * (labels[indices[arc]] != own)
+        cut += leaving
+    totals = total_masses(mass, labels, n_labels)
+    for group in range(n_labels):
+        null += totals[group, OUT] * totals[group, IN]
+    return cut / 2, null
+
+
+@helper
+def shuffle_nodes(indptr: Indices, order: Indices, rng: State) -> None:
+    """Put the nodes in random order, in blocks where a full shuffle would miss the cache."""
+    n = len(indptr) - 1
+    block = SHUFFLE_BLOCK if n > 4096 else n
+    blocks = (n + block - 1) // max(block, 1)
+    starts = np.empty(blocks, np.uint32)
+    for i in range(blocks):
+        j = random_below(rng, i + 1)
+        starts[i] = starts[j]
+        starts[j] = i * block
+    done = 0
+    for start in starts:
+        count = min(block, n - int(start))
+        for i in range(count):
+            j = done + random_below(rng, i + 1)
+            order[done + i] = order[j]
+            order[j] = start + i
+        done += count

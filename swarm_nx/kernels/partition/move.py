@@ -1,0 +1,143 @@
+"""Move single nodes between communities."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Floats, Indices, is_raised, kernel
+from swarm_nx.kernels.partition.level import (
+    NODE_WORK,
+    NOISE_SIZE,
+    SIZE,
+    Level,
+    Scratch,
+    add_mass,
+    overlap,
+    shuffle_nodes,
+    total_masses,
+)
+from swarm_nx.kernels.rng import random_bits
+
+# A heated node ignores options that lie this many temperatures below its own.
+REACH = 4.0
+MAX_GREEDY_SWEEPS = 12
+GREEDY_PASSES = 3
+# A move must gain this share of the terms involved, or rounding could swap a node for ever.
+MIN_GAIN = 1e-11
+
+
+class Ledger(NamedTuple):
+    """The masses of every label, and a stack of the labels that no node holds."""
+
+    totals: Floats
+    vacant: Indices  # vacant[0] is the height of the stack
+
+
+@kernel
+def open_ledger(mass: Floats, labels: Indices) -> Ledger:
+    n = len(labels)
+    totals = total_masses(mass, labels, n)
+    vacant = np.empty(n + 2, np.uint32)
+    height = 0
+    for label in range(n):
+        vacant[height + 1] = label
+        height += totals[label, SIZE] == 0
+    vacant[0] = height
+    return Ledger(totals, vacant)
+
+
+@kernel
+def move_nodes(
+    level: Level, labels: Indices, slack: Floats, ledger: Ledger,
+    penalty: float, heat: float, hot_sweeps: int, scratch: Scratch,
+) -> float:  # fmt: skip
+    """Make heat-bath sweeps at a falling temperature, then greedy ones; return the score gained.
+
+    `slack` estimates how far each node prefers its community to any other. A neighbour's move
+    lowers it by the weight at stake, and a node is visited only once its slack is used up, so
+    hubs are not rescanned for every neighbour. The caller wakes a node with a negative slack.
+    """
+    indptr, indices, weights, mass = level
+    totals, vacant = ledger
+    link, near, picked, order, noise, rng, work, halt = scratch
+    n = len(labels)
+    shuffle_nodes(indptr, order, rng)
+    gain, spent, limit = 0.0, 0, 0
+    for sweep in range(hot_sweeps + MAX_GREEDY_SWEEPS):
+        temperature = heat * (1 - sweep / (hot_sweeps + 0.5)) if sweep < hot_sweeps else 0.0
+        reach = REACH * temperature
+        if sweep <= hot_sweeps:
+            limit = spent + GREEDY_PASSES * (len(indices) + NODE_WORK * n)
+        moved = 0
+        for position in range(n):
+            node = order[position]
+            if slack[node] >= reach:
+                continue
+            if is_raised(halt):
+                return gain
+            own, first, last = labels[node], indptr[node], indptr[node + 1]
+            spent += NODE_WORK + np.int64(last - first)
+            inner = outer = 0.0
+            n_picked = np.uint32(0)
+            for arc in range(first, last):
+                foreign = labels[indices[arc]] != own
+                away = weights[arc] * foreign
+                outer += away
+                inner += weights[arc] - away
+                picked[n_picked] = arc
+                n_picked = np.uint32(n_picked + foreign)
+            cost = penalty * (overlap(mass, node, totals, own) - overlap(mass, node, mass, node))
+            stay = inner - cost
+            # No other community can be worth more than all the outer arcs together.
+            if stay - outer > reach:
+                slack[node] = stay - outer
+                continue
+
+            n_near = np.uint32(0)
+            for i in range(n_picked):
+                arc = picked[i]
+                label = labels[indices[arc]]
+                near[n_near] = label
+                n_near = np.uint32(n_near + (link[label] == 0))
+                link[label] += weights[arc]
+            spent += np.int64(n_picked)
+            draw = random_bits(rng)
+            tolerance = MIN_GAIN * (inner + outer + abs(cost))
+            choice, chosen = own, stay
+            highest = stay + tolerance + temperature * noise[draw & (NOISE_SIZE - 1)]
+            best, second = stay, -np.inf
+            for i in range(n_near):
+                label = near[i]
+                worth = link[label] - penalty * overlap(mass, node, totals, label)
+                link[label] = 0.0
+                second = max(second, min(best, worth))
+                best = max(best, worth)
+                # Gumbel noise turns the maximum into a draw from the Boltzmann distribution.
+                noisy = worth + temperature * noise[(draw + i + 1) & (NOISE_SIZE - 1)]
+                if noisy > highest:
+                    choice, chosen, highest = label, worth, noisy
+            alone = totals[own, SIZE] == mass[node, SIZE]
+            if best < -tolerance and not alone:
+                choice, chosen = vacant[vacant[0]], 0.0
+                vacant[0] -= 1
+            slack[node] = max(0.0, chosen - max(second, 0.0)) if chosen == best else chosen - best
+            if choice == own:
+                continue
+
+            moved += 1
+            gain += chosen - stay
+            labels[node] = choice
+            add_mass(totals, own, mass, node, -1.0)
+            add_mass(totals, choice, mass, node, 1.0)
+            if alone:
+                vacant[0] += 1
+                vacant[vacant[0]] = own
+            spent += np.int64(last - first)
+            for arc in range(first, last):
+                other = indices[arc]
+                label = labels[other]
+                slack[other] -= weights[arc] * (1 + (label == own) - (label == choice))
+        if sweep >= hot_sweeps and (moved == 0 or spent > limit):
+            break
+    work[0] += spent
+    return gain

@@ -1,0 +1,1 @@
+"""Search loops: plain Python over kernels, one folder a method."""

@@ -1,0 +1,1 @@
+"""The bat swarm for modularity and the constant Potts model."""

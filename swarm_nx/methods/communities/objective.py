@@ -1,0 +1,65 @@
+"""Modularity and the constant Potts model, in the partition engine's terms."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from swarm_nx.graph import Graph
+from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.kernels.partition.level import IN, OUT, SIZE, Level, cut_and_null
+
+ObjectiveName = Literal["modularity", "cpm"]
+
+
+@dataclass(frozen=True)
+class Objective:
+    """A graph with its masses and penalty, and the way from the engine's score to the user's."""
+
+    level: Level
+    penalty: float
+    total_weight: float
+    unit: float
+    """What the engine's score is divided by: for modularity the total weight."""
+    is_undirected_modularity: bool
+
+    @classmethod
+    def of(cls, graph: Graph, name: ObjectiveName, resolution: float) -> Self:
+        """Both objectives mean what they mean in networkx, on directed graphs too."""
+        sides = 1 if graph.directed else 2
+        total = float(graph.out_strength.sum()) / sides
+        mass = np.ones((graph.n_nodes, SIZE + 1))
+        level = Level(graph.indptr, graph.indices, graph.weights, mass)
+        if name == "cpm":
+            return cls(level, resolution / sides, total, 1.0, False)
+        # Masses are shares of the total, so that no product of two overflows or vanishes.
+        np.divide(graph.out_strength, sides * total or 1.0, out=mass[:, OUT])
+        np.divide(graph.in_strength, sides * total or 1.0, out=mass[:, IN])
+        return cls(level, resolution * total, total, total, not graph.directed)
+
+    def standardised(self) -> "Objective":
+        """The same problem with a largest weight of 1 and every figure rounded to seven digits.
+
+        Rescaled weights then give the same bits, and so break ties the same way.
+        """
+        indptr, indices, weights, mass = self.level
+        scale = float(weights.max())
+        if not scale == 1 == weights.min():
+            weights = np.maximum(_rounded(weights / scale), np.finfo(np.float32).tiny)
+        level = Level(indptr, indices, weights, _rounded(mass))
+        penalty, total = _rounded([self.penalty / scale, self.total_weight / scale]).tolist()
+        return Objective(level, penalty, total, self.unit / scale, self.is_undirected_modularity)
+
+    def value(self, score: float) -> float | None:
+        """The user's figure for an engine score. Without any weight, modularity is undefined."""
+        return (self.total_weight + score) / self.unit if self.unit else None
+
+    def evaluate(self, labels: Indices) -> float | None:
+        """The user's figure for labels that lie below the number of nodes."""
+        cut, null = cut_and_null(self.level, labels, len(labels))
+        return self.value(-cut - self.penalty * null)
+
+
+def _rounded(values: ArrayLike) -> Floats:
+    return np.minimum(values, np.finfo(np.float32).max).astype(np.float32).astype(np.float64)

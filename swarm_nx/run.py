@@ -1,0 +1,198 @@
+"""The one object that owns a search's seeds, clock, threads, history and cancellation."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from itertools import count, islice
+from time import perf_counter
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numba.core import event
+
+from swarm_nx.record import Effort, RunRecord, Step, StopReason
+
+T = TypeVar("T")
+Item = TypeVar("Item")
+Progress = bool | Callable[[Step], object]
+
+# How often a waiting thread looks up for Ctrl-C, cancellation and the time limit.
+POLL_SECONDS = 0.1
+
+
+class Run:
+    """A context manager round one call. Its arguments are already checked.
+
+    Only the thread that entered it may report or wait. Tasks take their randomness from
+    `rng(index)` and come back in index order, so that no result depends on the threads.
+    """
+
+    def __init__(
+        self,
+        seed: int,
+        effort: Effort = "normal",
+        time_limit: float | None = None,
+        threads: int = 1,
+        progress: Progress = False,
+    ) -> None:
+        self.seed, self.effort, self.time_limit, self.threads = seed, effort, time_limit, threads
+        self.halt = np.zeros(1, np.uint8)
+        """Raised when the run ends or its time is up. Long kernels poll it."""
+        self.history: list[Step] = []
+        self.stop_reason: StopReason = "converged"
+        self._progress = progress
+        self._listener: Callable[[Step], object] | None = progress if callable(progress) else None
+        self._pool: ThreadPoolExecutor | None = None
+        self._compiling = _CompileClock()
+        self._cleanup = ExitStack()
+        self._start = perf_counter()
+
+    def __enter__(self) -> Self:
+        self._cleanup.enter_context(event.install_listener("numba:compiler_lock", self._compiling))
+        self._cleanup.enter_context(event.install_listener("numba:compile", _COMPILE_NOTICE))
+        if self._progress is True:
+            self._listener = self._open_bar()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.halt[0] = 1
+        with self._cleanup:
+            if self._pool:
+                self._pool.shutdown(cancel_futures=True)
+
+    def rng(self, *index: int) -> np.random.Generator:
+        """The generator of the task with this index."""
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=index))
+
+    @property
+    def seconds(self) -> float:
+        return perf_counter() - self._start - self._compiling.seconds()
+
+    def report(self, done: float, score: float | None = None) -> None:
+        """End a round. The progress callable may raise from here, which cancels the run."""
+        step = Step(self.seconds, min(done, 1.0), None if score is None else float(score))
+        self.history.append(step)
+        if self._listener:
+            self._listener(step)
+
+    def out_of_time(self) -> bool:
+        """Whether the time limit has passed. Ask only where work remains: yes is recorded."""
+        if self.time_limit is not None and self.seconds >= self.time_limit:
+            self.stop_reason = "time_limit"
+        return self.stop_reason == "time_limit"
+
+    def budget_spent(self) -> None:
+        """Record that the search ran to the end of its budget, and did not converge before."""
+        if self.stop_reason == "converged":
+            self.stop_reason = "budget"
+
+    def record(self) -> RunRecord:
+        history = tuple(self.history)
+        return RunRecord(self.seed, self.effort, self.seconds, self.stop_reason, history)
+
+    def offload(self, task: Callable[..., T], *arguments: Any) -> T:
+        """Run one long task on another thread, so that this one can be interrupted meanwhile."""
+        return self._wait(self._submit(task, *arguments))
+
+    def map(self, task: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
+        """Run a task for each item, on the run's threads."""
+        if self.threads == 1:
+            return [task(item) for item in items]
+        return [self._wait(future) for future in [self._submit(task, item) for item in items]]
+
+    def ahead(self, task: Callable[[int], T], call: Callable[..., T]) -> Iterator[T]:
+        """Yield task(0), task(1), ..., which the other threads start preparing at once.
+
+        Rather than wait for one, this thread takes on the earliest that has not started,
+        through `call(task, index)`.
+        """
+        if self.threads == 1:
+            return (call(task, index) for index in count())
+        workers = ThreadPoolExecutor(self.threads - 1, "swarm-nx")
+        self._cleanup.callback(workers.shutdown, cancel_futures=True)
+        upcoming = ((index, workers.submit(task, index)) for index in count())
+        queue = deque(islice(upcoming, 2 * self.threads))
+
+        def in_order() -> Iterator[T]:
+            while True:
+                for place, (index, future) in enumerate(list(queue)):
+                    if queue[0][1].done():
+                        break
+                    if future.cancel():
+                        queue[place] = index, Future()
+                        queue[place][1].set_result(call(task, index))
+                queue.append(next(upcoming))
+                yield self._wait(queue.popleft()[1])
+
+        return in_order()
+
+    def _submit(self, task: Callable[..., T], *arguments: Any) -> "Future[T]":
+        self._pool = self._pool or ThreadPoolExecutor(self.threads, "swarm-nx")
+        return self._pool.submit(task, *arguments)
+
+    def _wait(self, future: "Future[T]") -> T:
+        while not wait([future], POLL_SECONDS).done:
+            last = self.history[-1] if self.history else Step(0.0, 0.0, None)
+            if self._listener:
+                self._listener(last._replace(seconds=self.seconds))
+            # The first round always finishes, so that there is an answer to return.
+            if self.history and self.out_of_time():
+                self.halt[0] = 1
+        return future.result()
+
+    def _open_bar(self) -> Callable[[Step], object]:
+        from tqdm import tqdm
+
+        layout = "{percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+        bar = self._cleanup.enter_context(
+            tqdm(total=1.0, bar_format=layout, leave=False, delay=0.3)
+        )
+
+        def draw(step: Step) -> None:
+            if step.score is not None:
+                bar.set_postfix_str(f"best {step.score:.6g}", refresh=False)
+            bar.update(step.done - bar.n)
+
+        return draw
+
+
+class _CompileClock(event.Listener):
+    """Adds up the time during which any thread compiles or loads a kernel."""
+
+    def __init__(self) -> None:
+        self._depth, self._since, self._total = 0, 0.0, 0.0
+
+    def on_start(self, _: event.Event) -> None:
+        if self._depth == 0:
+            self._since = perf_counter()
+        self._depth += 1
+
+    def on_end(self, _: event.Event) -> None:
+        # Another thread's compilation may have begun before this clock existed.
+        if self._depth == 1:
+            self._total += perf_counter() - self._since
+        self._depth = max(self._depth - 1, 0)
+
+    def seconds(self) -> float:
+        return self._total + (perf_counter() - self._since if self._depth else 0.0)
+
+
+class _CompileNotice(event.Listener):
+    """Explains the first run's pause, once, and only to a person at a terminal."""
+
+    said = False
+
+    def on_start(self, _: event.Event) -> None:
+        if not self.said and sys.stderr and sys.stderr.isatty():
+            self.said = True
+            print(
+                "swarm-nx: compiling for this machine; later runs start at once.", file=sys.stderr
+            )
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+_COMPILE_NOTICE = _CompileNotice()

@@ -1,0 +1,3 @@
+from swarm_nx_tools.cli import main
+
+main()

@@ -1,0 +1,117 @@
+"""What replies share: the facts of the run, a bounded listing, and a summary for people."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, Field
+
+from swarm_nx.record import Effort, RunRecord, StopReason
+
+if TYPE_CHECKING:
+    from swarm_nx_adapters.inputs.edges import EdgeList
+
+# A listing's share of a reply, which stays under about 8 kB.
+LISTING_BYTES, LISTED_GROUPS, LONGEST_NAME = 4500, 25, 80
+SHOWN_GROUPS, SHOWN_MEMBERS = 10, 6
+
+
+class Reply(BaseModel):
+    notes: list[str] = Field([], description="How the input was read, and what is left out here.")
+
+    def summary(self) -> list[str]:
+        """The lines that the command prints for people."""
+        raise NotImplementedError
+
+
+class SearchReply(Reply):
+    seed: int
+    effort: Effort
+    seconds: float
+    stop_reason: StopReason
+    output: str | None = Field(description="The file that holds the whole result.")
+
+    def closing_lines(self) -> list[str]:
+        lines = [*self.notes, f"Seed {self.seed}, effort {self.effort}, {self.seconds:.2f} s."]
+        return lines + [f"Wrote {self.output}."] * (self.output is not None)
+
+
+def search_fields(
+    run: RunRecord, output: str | None, notes: Iterable[str], abridged: bool
+) -> dict[str, Any]:
+    """The fields of `SearchReply`. `abridged` says that the reply lists only part of the result."""
+    said = [note[:400] for note in notes]
+    if not run.repeatable:
+        said.append("The time limit ended the search, so the seed alone will not repeat it.")
+    if abridged:
+        rest = "the output file has all of it" if output else "--output FILE writes all of it"
+        said.append(f"Only the top of the result is listed; {rest}.")
+    return {
+        "seed": run.seed,
+        "effort": run.effort,
+        "seconds": round(run.seconds, 3),
+        "stop_reason": run.stop_reason,
+        "output": output,
+        "notes": said,
+    }
+
+
+class GraphFacts(BaseModel):
+    nodes: int
+    edges: int
+    directed: bool
+    weighted: bool
+
+    def graph_line(self) -> str:
+        kind = f"{'' if self.directed else 'un'}directed, {'' if self.weighted else 'un'}weighted"
+        return f"{self.nodes:,} nodes, {self.edges:,} edges ({kind})."
+
+
+def graph_fields(graph: "EdgeList") -> dict[str, Any]:
+    return {
+        "nodes": len(graph.nodes),
+        "edges": len(graph.sources),
+        "directed": graph.directed,
+        "weighted": graph.weights is not None,
+    }
+
+
+class Group(BaseModel):
+    id: int
+    size: int
+    members: list[str] = Field(description="The first few, where size is larger.")
+
+
+def list_groups(
+    groups: Sequence[Iterable[Any]], budget: int = LISTING_BYTES
+) -> tuple[list[Group], bool]:
+    """The first groups with as many members as fit, and whether anything was left out."""
+    listed: list[Group] = []
+    shown = groups[:LISTED_GROUPS]
+    for number, group in enumerate(shown):
+        names = sorted(map(str, group), key=lambda name: (name.isdecimal() * len(name), name))
+        share = budget // (len(shown) - number)
+        members = []
+        for name in names:
+            short = name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME] + "..."
+            cost = len(json.dumps(short)) + 1
+            if cost > share:
+                break
+            members.append(short)
+            share, budget = share - cost, budget - cost
+        listed.append(Group(id=number, size=len(names), members=members))
+    return listed, len(shown) < len(groups) or any(len(g.members) < g.size for g in listed)
+
+
+def group_lines(groups: Sequence[Group], total: int) -> list[str]:
+    lines = []
+    for group in groups[:SHOWN_GROUPS]:
+        members = group.members[:SHOWN_MEMBERS]
+        names = ", ".join(members + ["..."] * (len(members) < group.size))
+        lines.append(f"  {group.id:>3}  {group.size:>7,}  {names}")
+    more = [f"  and {total - len(lines):,} more"] * (total > len(lines))
+    return [f"  {'id':>3}  {'size':>7}  members", *lines, *more] if lines else []
+
+
+def figure(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.6g}"
