@@ -155,7 +155,7 @@ def small_graphs() -> None:
 
 
 def against_vieclus() -> None:
-    """VieClus gets the time that `thorough` took, in each of its two modes, and keeps the better."""
+    """VieClus gets the time that `thorough` took in each of its two modes; the better counts."""
 
     def rows() -> Rows:
         for name, graph in graphs.real(graphs.LARGE):

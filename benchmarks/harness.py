@@ -80,4 +80,5 @@ def _three_digits(value: float) -> str:
 
 def hardware() -> str:
     packages = ", ".join(f"{name} {version(name)}" for name in ("numba", "igraph", "networkx"))
-    return f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {packages}"
+    machine = f"{platform.machine()}, {os.cpu_count()} cores"
+    return f"{machine}, Python {platform.python_version()}, {packages}"

@@ -57,10 +57,15 @@ class Run:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.halt[0] = 1
         with self._cleanup:
-            if self._pool:
-                self._pool.shutdown(cancel_futures=True)
+            self.stop_tasks()
+
+    def stop_tasks(self) -> None:
+        """Raise the halt flag, and wait until the tasks under way have seen it."""
+        self.halt[0] = 1
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
 
     def rng(self, *index: int) -> np.random.Generator:
         """The generator of the task with this index."""

@@ -68,3 +68,26 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
     if given.get("metric", "cpm") not in ("cpm", "modularity"):
         return "the swarm maximises only 'cpm' and 'modularity'"
     return True
+
+
+_LIST_ORDER = "compares with networkx's order of communities; ours is largest first"
+_LOCAL_OPTIMUM = "pins the partition that networkx finds with one seed; ours scores higher"
+_EXPECTED_FAILURES = {
+    "test_louvain.py::test_karate_club_partition": _LIST_ORDER,
+    "test_louvain.py::test_none_weight_param": _LIST_ORDER,
+    "test_louvain.py::test_undirected_selfloops": _LIST_ORDER,
+    "test_louvain.py::test_directed_partition": _LIST_ORDER,
+    "test_louvain.py::test_multigraph": "expects one seeded answer on two graphs whose weights differ",
+    "test_leiden.py::test_directed_selfloops": _LIST_ORDER,
+    "test_leiden.py::test_expected_stable_across_code_changes_cpm": _LOCAL_OPTIMUM,
+    "test_leiden.py::test_undirected_selfloops[cpm]": "loops cannot change the Potts optimum",
+}
+
+
+def on_start_tests(items: list[Any]) -> None:
+    """networkx calls this when its own test suite runs against this backend."""
+    import pytest
+
+    for item in items:
+        if reason := _EXPECTED_FAILURES.get(f"{item.path.name}::{item.name}"):
+            item.add_marker(pytest.mark.xfail(reason=reason))

@@ -69,3 +69,17 @@ def sort_rows(
                 kept += 1
         start = cursor[row]
         indptr[row + 1] = kept
+
+
+@kernel
+def ends_from_incidence(edges: Indices, degrees: Indices, first: Indices, last: Indices) -> None:
+    """From each node's edges in turn, the first and the last node that lists each edge."""
+    place = len(edges)
+    for node in range(len(degrees) - 1, -1, -1):
+        for _ in range(degrees[node]):
+            place -= 1
+            first[edges[place]] = node
+    for node in range(len(degrees)):
+        for _ in range(degrees[node]):
+            last[edges[place]] = node
+            place += 1

@@ -5,15 +5,16 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import fields
 from enum import Enum, auto
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, TypeAdapter, ValidationError
 
 from swarm_nx.errors import InputError
-from swarm_nx.record import Effort, Step
+from swarm_nx.record import Effort, Step, Variant
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.inputs.edges import EdgeList
@@ -71,6 +72,27 @@ class SearchOptions(Request):
         if self.time_limit is None and self._deadline is not None:
             keywords["time_limit"] = max(self._deadline - monotonic(), 1.0)
         return keywords | {"progress": self._progress}
+
+
+class VariantOptions(Request):
+    variant: Variant = Field("refined", description="published runs the paper's own algorithm.")
+    set: list[str] = Field([], description="NAME=VALUE settings of the published variant.")
+
+    def variant_keywords(self, settings_class: type) -> dict[str, Any]:
+        """The keywords `variant` and `settings`, given the dataclass of the paper's parameters."""
+        known = [field.name for field in fields(settings_class)]
+        given = dict(item.partition("=")[::2] for item in self.set)
+        if given and self.variant != "published":
+            raise InputError("--set changes the published variant only. Add --variant published.")
+        for name in given.keys() - known:
+            raise InputError(f"There is no setting {name!r}. Give --set one of {', '.join(known)}.")
+        try:
+            settings: Any = TypeAdapter(settings_class).validate_python(given) if given else None
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+            name = f"{error['loc'][0]} is {error['input']!r}. " if error["loc"] else ""
+            raise InputError(f"--set {name}{error['msg']}") from None
+        return {"variant": self.variant, "settings": settings}
 
 
 class OutputOptions(Request):

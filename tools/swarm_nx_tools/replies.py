@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
@@ -89,7 +90,9 @@ def list_groups(
     listed: list[Group] = []
     shown = groups[:LISTED_GROUPS]
     for number, group in enumerate(shown):
-        names = sorted(map(str, group), key=lambda name: (name.isdecimal() * len(name), name))
+        names = sorted(
+            map(str, group), key=lambda name: (len(name) if name.isdecimal() else inf, name)
+        )
         share = budget // (len(shown) - number)
         members = []
         for name in names:

@@ -242,10 +242,17 @@ def _find_separator(lines: list[str]) -> str:
         usual = max((lines for width, lines in widths.items() if width > 1), default=0)
         if separator == "," and all(map(_has_only_decimal_commas, lines[1:] or lines)):
             return 0
+        if separator == "\t" and all(map(_is_aligned, lines)):
+            return 0
         # Names may hold spaces, so any other separator wins if it fits most lines.
         return usual if separator == " " else 2 * usual
 
     return max(SEPARATORS, key=agreement) if any(map(agreement, SEPARATORS)) else "\t"
+
+
+def _is_aligned(line: str) -> bool:
+    """Whether runs of spaces part columns too; a name has single ones."""
+    return re.search(r"\S  +\S", line) is not None
 
 
 def _has_only_decimal_commas(line: str) -> bool:
@@ -255,7 +262,8 @@ def _has_only_decimal_commas(line: str) -> bool:
 
 def _count_titles(rows: list[Row]) -> int:
     """How many rows stand above the table: lone cells, or lines set off by an empty one."""
-    usual = Counter(len(row.cells) for row in rows[::-1]).most_common(1)[0][0]
+    widths = Counter(len(row.cells) for row in rows)
+    usual = max(widths, key=lambda width: (widths[width], width))
     titles = 0
     for count, (row, below) in enumerate(pairwise(rows[:11]), 1):
         if len(row.cells) == usual:

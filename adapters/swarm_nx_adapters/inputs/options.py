@@ -1,18 +1,20 @@
 """Checks of keyword options, and the run that the shared keywords describe."""
 
+import os
 import random
 import secrets
 from collections.abc import Sequence
 from math import inf, isfinite
 from numbers import Integral, Real
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
 from swarm_nx.errors import InputError
-from swarm_nx.record import Effort
+from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress, Run
 
+Settings = TypeVar("Settings")
 Seed = int | random.Random | np.random.Generator | np.random.RandomState | None
 
 
@@ -25,6 +27,20 @@ def start_run(
     if not (isinstance(progress, bool) or callable(progress)):
         raise InputError(f"progress is {progress!r}; pass True, False or a function of one step.")
     return Run(_seed_number(seed), effort, time_limit, _thread_count(n_jobs), progress)
+
+
+def check_variant(
+    variant: Variant, settings: Settings | None, kind: type[Settings]
+) -> Settings | None:
+    """The paper's parameters for the published variant, and None for the refined one."""
+    check_choice("variant", variant, get_args(Variant))
+    if settings is not None and not isinstance(settings, kind):
+        raise InputError(f"settings is {settings!r}; pass a swarm_nx.{kind.__name__}.")
+    if variant == "published":
+        return settings or kind()
+    if settings is not None:
+        raise InputError('settings are for the paper\'s algorithm only. Add variant="published".')
+    return None
 
 
 def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
@@ -70,5 +86,6 @@ def _thread_count(n_jobs: int | None) -> int:
     import joblib
 
     if n_jobs is None:
-        return min(joblib.effective_n_jobs(None), joblib.cpu_count())
+        # A cluster's backend counts its workers, which are not this machine's threads.
+        return min(joblib.effective_n_jobs(None), os.cpu_count() or 1)
     return max(joblib.cpu_count() + 1 + n_jobs, 1)

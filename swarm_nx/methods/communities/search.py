@@ -16,8 +16,9 @@ from swarm_nx.run import Run
 
 T = TypeVar("T")
 
-# Budgets, in passes over the graph. Beyond "fast", a small graph gets the work of SMALL_GRAPH.
+# Budgets, in passes over the graph. A small graph gets as much as one of the least size.
 PASSES = {"fast": 130, "normal": 1000, "thorough": 10_000}
+LEAST_SIZE = {"fast": 2000, "normal": 50_000, "thorough": 50_000}
 # Sizes of a graph, as the work of one pass.
 THREADED_GRAPH, SMALL_GRAPH, HUGE_GRAPH = 10_000, 50_000, 1_000_000
 # Gains, as shares of the total weight, below which a kind of step is given up.
@@ -46,8 +47,7 @@ class _Swarm:
         self.bat = self._new_bat(n_nodes, 1)
         self.level, self.node_of, self.best = self._call(prepare, objective, self.bat)
         self.size = pass_work(self.level)
-        floor = 0 if run.effort == "fast" else SMALL_GRAPH
-        self.budget = PASSES[run.effort] * max(self.size, floor)
+        self.budget = PASSES[run.effort] * max(self.size, LEAST_SIZE[run.effort])
         self.scouts_work = 0
 
     def best_labels(self) -> Indices:

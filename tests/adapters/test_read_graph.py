@@ -1,0 +1,217 @@
+import gzip
+import io
+
+import igraph
+import networkx as nx
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from swarm_nx import InputError, read_graph
+
+ROWS = [("Zoë", "NA", 1.5), ("NA", "007", 2.0), ("007", "C#", 0.25), ("C#", "Zoë", 1.0)]
+EXPECTED = sorted((*sorted(row[:2]), row[2]) for row in ROWS)
+
+
+def edges_of(graph):
+    names, order = graph.vs["name"], list if graph.is_directed() else sorted
+    weights = graph.es["weight"] if graph.is_weighted() else [None] * graph.ecount()
+    pairs = zip(graph.get_edgelist(), weights, strict=True)
+    return sorted((*order([names[u], names[v]]), weight) for (u, v), weight in pairs)
+
+
+def text(layout="{},{},{}", top="", end="\n"):
+    return top + "".join(layout.format(*row) + end for row in ROWS)
+
+
+def workbook():
+    content = io.BytesIO()
+    pd.DataFrame(ROWS, columns=["from", "to", "weight"]).to_excel(content, index=False)
+    return content.getvalue()
+
+
+SAME_GRAPH = {
+    "commas": text(),
+    "tabs": text("{}\t{}\t{}"),
+    "aligned": text("  {}   {} \t {} "),
+    "bars": text("{}|{}|{}"),
+    "padded": text("{} , {} , {}"),
+    "quoted": text('"{}","{}","{}"'),
+    "trailing separator": text("{},{},{},"),
+    "header": text(top="Source,Target,Weight\n"),
+    "own header": text(top="giver,taker,strength\n"),
+    "reordered": text("{2},x,{1},{0}", "weight,type,target,source\n"),
+    "row counter": pd.DataFrame(ROWS, columns=["a", "b", "weight"]).to_csv(),
+    "commented header": text("{2}\t{0}\t{1}", "# made today\n#score\tnode1\tnode2\n"),
+    "comments": text("{} {} {} # a remark\n% another", "# top\n"),
+    "title": text(top="My network\n\nsource,target,weight\n"),
+    "padded title": text(top="My network,,\n,,\nsource,target,weight\n"),
+    "empty rows": text(end="\n\n,,\n"),
+    "decimal commas": text("{};{};{}", "sep=;\n").replace(".", ","),
+    "decimal commas and spaces": text("{} {} {}").replace(".", ","),
+    "networkx's default": text("{} {} {{'weight': {}, 'kind': 'a b'}}"),
+    "both directions": text("{0},{1},{2}\n{1},{0},{2}"),
+    "Windows": text(end="\r\n").encode("utf-8-sig"),
+    "old Mac": text(end="\r"),
+    "UTF-16": text().encode("utf-16"),
+    "Windows-1252": text().encode("cp1252"),
+    "decomposed accent": text().replace("ë", "e\u0308", 1),
+    "gzip": gzip.compress(text().encode()),
+    "xlsx": workbook(),
+}
+
+
+@pytest.mark.parametrize("name", SAME_GRAPH)
+def test_edge_lists_as_people_save_them(write, name):
+    assert edges_of(read_graph(write(SAME_GRAPH[name]))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        ("New York,San José\n", {}, [("New York", "San José", None)]),
+        ("x,y\n1,2\n", {}, [("1", "2", None)]),
+        ("gene1 gene2\ngene3 gene4\n", {}, [("gene1", "gene2", None), ("gene3", "gene4", None)]),
+        ("gene1 gene2\nTP53 MDM2\n", {}, [("MDM2", "TP53", None)]),
+        ("#a,#b\n#b,c\n# remark\n", {}, [("#a", "#b", None), ("#b", "c", None)]),
+        ("a b likes\n", {}, [("a", "b", None)]),
+        ("from,to,year\na,b,1999\n", {}, [("a", "b", None)]),
+        ("a b 1\nb a 2\n", {}, [("a", "b", 1), ("a", "b", 2)]),
+        ("a b\nb a\n", {"directed": True}, [("a", "b", None), ("b", "a", None)]),
+        ("a b -1\n", {"unweighted": True}, [("a", "b", None)]),
+        ("p,q\na,b\n", {"header": True}, [("a", "b", None)]),
+        (
+            "n,p,q\n3,a,b\n",
+            {"source_column": "P", "target_column": "3", "weight_column": "n"},
+            [("a", "b", 3)],
+        ),
+    ],
+)
+def test_columns_headers_and_directions(write, content, options, expected):
+    assert edges_of(read_graph(write(content), **options)) == expected
+
+
+def test_vertex_order_does_not_depend_on_row_order(write):
+    assert read_graph(write("10 9\n2 10\n")).vs["name"] == ["2", "9", "10"]
+
+
+RING = "".join(f"{a},{b}\n" for a, b in zip("abcdefghijk", "bcdefghijka", strict=True))
+PAJEK = '*Vertices 4\n1 "a b" 0.1 0.2\n2 c\n3 d\n*Arcs\n1 2 2.5\n*Edges\n2 3\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.txt", "", "empty"),
+        ("a.txt", "# nothing\n", "only comments"),
+        ("a.txt", "a\nb\n", "line 1: 'a' is not an edge"),
+        ("a.txt", "source,target\n", "no rows"),
+        ("a.txt", "a,b\n\nc,\n", "line 3: a name is missing"),
+        ("a.txt", "# c\na b 1\n\nb c -2\n", r"line 4: edge \('b', 'c'\) has weight -2.0"),
+        ("a.txt", "a,b,1\nb,c,high\n", "line 2: 'high' in column 3"),
+        ("a.txt", "a,b,high\nb,c,1\n", "line 1: 'high' in column 3"),
+        ("a.txt", "a,b,1\nb,c,\n", "line 2: the weight is missing"),
+        ("a.txt", "a b\nNew York b\nb c\n", "line 2: .*quotes"),
+        ("a.txt", "a b\n" * 300 + "New York b\n", "line 301: .*quotes"),
+        ("a.txt", 'a,b\n"c,d\ne,f\n', "quote"),
+        ("a.txt", "a b 1700000000\n", "--weight-column"),
+        ("a.txt", "from,to,distance\na,b,3\n", "--weight-column 'distance'"),
+        ("a.txt", "a\tb\t1,234\n", "decimals or thousands"),
+        ("a.txt", "person,friend\n" + RING, "--header"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0", "not a text file"),
+        ("a.gz", gzip.compress(b"a b\n" * 99)[:-9], "damaged"),
+        ("a.gz", gzip.compress(b"a b\n" * 2**18) * 70, "limit"),
+        ("a.gml", "graph [ node [ id 1 ]", "not valid GML"),
+        ("a.gml", "graph [" + " a [" * 5000, "nested"),
+        ("a.graphml", "<graphml><graph>", "not valid GraphML"),
+        ("a.graphml", '<!DOCTYPE a [<!ENTITY b "c">]><graphml/>', "entities"),
+        ("a.net", "*Vertices 2000000000\n", "limit"),
+        ("a.net", "*Vertices 2\n*Edges\n1 3\n", "line 3"),
+        ("a.graph", "2000000000 1\n2\n1\n", "declares"),
+        ("a.graph", "2 1\n2\n7\n", "line 3"),
+        ("a.graph", "2 1\n2\n\n", "only one of its ends"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
+)
+def test_errors_name_the_place_and_cause(write, name, content, words):
+    with pytest.raises(InputError, match=f"^{name}.*{words}"):
+        read_graph(write(content, name))
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
+@pytest.mark.parametrize("suffix", ["gml", "graphml", "pajek", "GML.gz"])
+def test_what_networkx_and_igraph_write(tmp_path, kind, suffix):
+    graph, path = kind(), tmp_path / f"a.{suffix}"
+    graph.add_weighted_edges_from([*ROWS, ("NA", "NA", 3.0), ROWS[0]])
+    graph.add_node("all alone")
+    getattr(nx, f"write_{suffix.removesuffix('.gz').lower()}")(graph, path)
+    found = read_graph(path)
+    assert found.vs["name"] == list(graph)
+    assert edges_of(found) == edges_of(igraph.Graph.from_networkx(graph, "name"))
+    found.write_graphml(str(tmp_path / "b.xml"))
+    assert edges_of(read_graph(tmp_path / "b.xml")) == edges_of(found)
+
+
+def test_gml_that_would_abort_igraph(write):
+    content = """graph [ node [ id 1 label "é" graphics [ x 1 ] ] node [ id 2 label "b" ]
+        edge [ source 1 target 2 value 3 ] ]"""
+    assert edges_of(read_graph(write(content.encode("latin-1"), "a.gml"))) == [("b", "é", 3)]
+
+
+def test_pajek_that_mixes_arcs_and_edges(write):
+    graph = read_graph(write(PAJEK, "a.net"))
+    assert edges_of(graph) == [("a b", "c", 2.5), ("c", "d", 1), ("d", "c", 1)]
+    assert graph.vcount() == 4
+
+
+def test_metis_with_weights_and_an_isolate(write):
+    graph = read_graph(write("% remark\n3 1 011\n9 3 4\n9\n9 1 4\n", "a.graph"))
+    assert (graph.vcount(), edges_of(graph)) == (3, [("1", "3", 4)])
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(
+        [
+            ("a.csv", text(top="source,target,weight\n")),
+            ("a.txt", text("{} {} {}")),
+            ("a.net", PAJEK),
+            ("a.graph", "3 2 1\n2 5\n1 5 3 1\n2 1\n"),
+            ("a.gml", "\n".join(nx.generate_gml(nx.path_graph(3)))),
+        ]
+    ),
+    st.lists(
+        st.tuples(
+            st.integers(0, 200), st.integers(0, 9), st.text('\n\t ,;"#*[]-.019ae²', max_size=4)
+        ),
+        max_size=4,
+    ),
+)
+def test_damaged_files_give_a_graph_or_our_own_error(tmp_path_factory, sample, edits):
+    name, content = sample
+    for place, length, insert in edits:
+        start = place % (len(content) + 1)
+        content = content[:start] + insert + content[start + length :]
+    path = tmp_path_factory.getbasetemp() / name
+    path.write_bytes(content.encode())
+    try:
+        graph = read_graph(path)
+    except InputError as error:
+        assert str(error).startswith(name)
+    else:
+        assert len(set(graph.vs["name"] if graph.vcount() else [])) == graph.vcount()
+
+
+@pytest.mark.parametrize(
+    ("file", "nodes", "edges"),
+    [
+        ("karate.gml", 34, 78), ("netscience.gml", 1589, 2742), ("jazz.net", 198, 2742),
+        ("lesmis.graph", 77, 254), ("astro-ph.graph.gz", 16706, 121251),
+        ("got-network.graphml", 107, 352), ("wiki-Vote.txt.gz", 7115, 100762),
+        ("fb_348.edges", 224, 3192),
+    ],
+)  # fmt: skip
+def test_real_files(real_data, file, nodes, edges):
+    graph = read_graph(real_data / "graphs" / file)
+    assert (graph.vcount(), graph.ecount()) == (nodes, edges)

@@ -1,0 +1,60 @@
+import threading
+import time
+
+import pytest
+
+from swarm_nx.independent import run_independently
+from swarm_nx.run import Run
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_tasks_come_back_in_index_order(threads):
+    def task(index):
+        time.sleep(0.002 * (index % 3))
+        return index
+
+    with Run(0, threads=threads) as run:
+        upcoming = run.ahead(task, lambda function, index: function(index))
+        assert [next(upcoming) for _ in range(20)] == run.map(task, range(20)) == list(range(20))
+
+
+def test_a_raising_listener_halts_an_offloaded_task_and_leaves_no_thread():
+    def cancel(step):
+        raise KeyboardInterrupt
+
+    def until_halted(halt):
+        while not halt[0]:
+            time.sleep(0.01)
+
+    with pytest.raises(KeyboardInterrupt), Run(0, progress=cancel) as run:
+        run.offload(until_halted, run.halt)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("swarm-nx")]
+
+
+def test_streams_depend_on_the_seed_and_index_alone():
+    draws = [Run(seed).rng(index).random() for seed, index in [(1, 2), (1, 2), (2, 1), (1, 3)]]
+    assert draws[0] == draws[1]
+    assert len(set(draws)) == 3
+
+
+def draw(offset, item, run):
+    while item == "endless":
+        run.report(0)
+        time.sleep(0.01)
+    return offset + run.rng(0).random()
+
+
+def test_independent_runs_do_not_depend_on_threads():
+    def results(threads):
+        with Run(0, threads=threads) as run:
+            return run_independently(run, draw, 10, range(6), stream=1)
+
+    assert results(1) == results(3)
+    assert len(set(results(1))) == 6
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_time_limit_keeps_only_completed_independent_runs(threads):
+    with Run(0, time_limit=0.5, threads=threads) as run:
+        results = run_independently(run, draw, 0, [1, "endless", 3], stream=1)
+    assert (len(results), run.stop_reason) == (1, "time_limit")

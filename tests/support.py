@@ -1,0 +1,71 @@
+"""Judges, generators and drivers that several test files use."""
+
+import json
+import subprocess
+import sys
+
+import anyio
+import networkx as nx
+from hypothesis import strategies as st
+from mcp import Client
+from typer.testing import CliRunner
+
+from swarm_nx_tools.cli import app
+from swarm_nx_tools.server import build_server
+
+COMMAND = [sys.executable, "-m", "swarm_nx_tools"]
+
+
+def cli(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def cli_json(*arguments):
+    done = cli(*arguments, "--json")
+    assert done.exit_code == 0, done.output
+    return json.loads(done.stdout)
+
+
+def call_tool(root, tool, **arguments):
+    """One call from a real MCP client to a server in this process."""
+
+    async def call():
+        async with Client(build_server(root)) as client:
+            return await client.call_tool(tool, arguments)
+
+    return anyio.run(call)
+
+
+def python(code, **options):
+    """What the code prints in a new process."""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def all_partitions(nodes):
+    if not nodes:
+        yield []
+        return
+    first, *rest = nodes
+    for partition in all_partitions(rest):
+        yield [{first}, *partition]
+        for i, group in enumerate(partition):
+            yield [*partition[:i], group | {first}, *partition[i + 1 :]]
+
+
+def potts(graph, partition, resolution):
+    """The constant Potts model as networkx 3.7 defines it."""
+    pairs = sum(len(group) ** 2 for group in partition) / (1 if graph.is_directed() else 2)
+    return sum(graph.subgraph(group).size("weight") for group in partition) - resolution * pairs
+
+
+@st.composite
+def small_graphs(draw, max_nodes=7, kinds=(nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph)):
+    """With loops, isolates, parallel edges and zero weights; at least one weight is positive."""
+    n = draw(st.integers(2, max_nodes))
+    node, weight = st.integers(0, n - 1), st.sampled_from([1, 1, 1, 0, 0.25, 2.5, 7])
+    graph = nx.empty_graph(n, draw(st.sampled_from(kinds)))
+    graph.add_weighted_edges_from(draw(st.lists(st.tuples(node, node, weight), max_size=3 * n)))
+    graph.add_edge(draw(node), draw(node), weight=1)
+    return graph
