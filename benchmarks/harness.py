@@ -1,12 +1,16 @@
 """Timing, memory and tables, for every benchmark."""
 
+import argparse
 import os
 import platform
 import re
 from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from pkgutil import iter_modules
 from time import perf_counter
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,3 +86,25 @@ def hardware() -> str:
     packages = ", ".join(f"{name} {version(name)}" for name in ("numba", "igraph", "networkx"))
     machine = f"{platform.machine()}, {os.cpu_count()} cores"
     return f"{machine}, Python {platform.python_version()}, {packages}"
+
+
+def run_tables(package: ModuleType) -> None:
+    """The command line of a package whose modules each have TABLES: functions that print one."""
+    modules = [m.name for m in iter_modules(package.__path__) if not m.name.startswith("_")]
+    parser = argparse.ArgumentParser(description=package.__doc__)
+    parser.add_argument("names", nargs="*", help=f"NAME or NAME.TABLE, of: {', '.join(modules)}")
+    parser.add_argument("--data", help="the folder of real data; without it, generated data only")
+    arguments = parser.parse_args()
+    if arguments.data:
+        os.environ[DATA_VARIABLE] = arguments.data
+    print(hardware(), end="\n\n")
+    for name in arguments.names or modules:
+        module, _, wanted = name.partition(".")
+        if module not in modules:
+            parser.error(f"there is no benchmark {module!r}")
+        tables = {t.__name__: t for t in import_module(f"{package.__name__}.{module}").TABLES}
+        if wanted and wanted not in tables:
+            parser.error(f"{module} has the tables {', '.join(tables)}")
+        for table in [wanted] if wanted else tables:
+            print(f"### {module}.{table}\n", flush=True)
+            tables[table]()

@@ -5,6 +5,6 @@ from .contract import Step as Step
 from .formats.graphs import read_graph as read_graph
 from .formats.saved import load as load
 from .formats.writers import save as save
-from .igraph_methods import community_bat as community_bat
+from .igraph_methods.communities import community_bat as community_bat
 from .registration import register as register
 from .results.communities import Communities as Communities

@@ -2,9 +2,7 @@
 
 import swarm_nx_adapters
 
-_GRAPH_FUNCTIONS = [
-    "bat_communities",
-]
+_GRAPH_FUNCTIONS = "bat_", "butterfly_", "chemotaxis_", "particle_", "resolution_sweep"
 
 
 def register() -> None:
@@ -25,7 +23,7 @@ def register() -> None:
     import networkx
 
     for name in dir(swarm_nx_adapters):
-        if name in _GRAPH_FUNCTIONS:
+        if name.startswith(_GRAPH_FUNCTIONS):
             setattr(networkx.community, name, getattr(swarm_nx_adapters, name))
         elif name.startswith("community_"):
             setattr(igraph.Graph, name, getattr(swarm_nx_adapters, name))

@@ -1,21 +1,19 @@
 """Results as JSON: whole, exact, and readable by every later release."""
 
 import json
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 import numpy as np
 
-import swarm_nx_adapters
 from swarm_nx.errors import InputError
 from swarm_nx.record import RunRecord, Step
+from swarm_nx_adapters import results
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.results.base import Result
+from swarm_nx_adapters.results.base import KINDS, Result
 
 FORMAT, VERSION = "swarm-nx", 1
-# The public class of each kind of result.
-_CLASSES = {
-    "communities": "Communities",
-}
 
 
 def to_json(result: Result) -> str:
@@ -53,11 +51,14 @@ def load(path: FilePath) -> Any:
         saved = json.loads(source.data)
         if not isinstance(saved, dict) or saved.get("format") != FORMAT:
             raise ValueError("it does not say so")
-        if saved["version"] > VERSION or saved["kind"] not in _CLASSES:
+        if saved["version"] > VERSION or saved["kind"] not in {
+            m.name for m in iter_modules(results.__path__)
+        }:
             raise source.error("it was saved by a later release. Upgrade swarm-nx.")
         history = tuple(Step(*step) for step in saved["run"]["history"])
         run = RunRecord(**saved["run"] | {"history": history})
-        return getattr(swarm_nx_adapters, _CLASSES[saved["kind"]]).from_dict(saved, run)
+        import_module(f"{results.__name__}.{saved['kind']}")
+        return KINDS[saved["kind"]].from_dict(saved, run)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:

@@ -14,14 +14,19 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Labels = NDArray[np.intp]
+KINDS: dict[str, type["Result"]] = {}
 
 
 class Result(ABC):
     """The base of every result."""
 
     kind: ClassVar[str]
-    """Its name in saved files, under which `formats.saved` lists the class."""
+    """Its name in saved files, which is also the name of its module in this package."""
     run: RunRecord
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            KINDS[cls.kind] = cls
 
     @abstractmethod
     def to_frame(self) -> "pd.DataFrame":

@@ -1,20 +1,22 @@
 """One file a command: its request, its reply, and `def name(request) -> reply`.
 
-The function's name and docstring become those of the CLI command and the MCP tool.
+The function is named as its file. Its name and docstring become those of the CLI command and the MCP tool.
 """
 
 from collections.abc import Callable
+from importlib import import_module
 from inspect import get_annotations
+from pkgutil import iter_modules
 from typing import Any, get_type_hints
 
-from swarm_nx_tools.commands.communities import communities
 from swarm_nx_tools.options import Request
 from swarm_nx_tools.replies import Reply
 
 Command = Callable[[Any], Reply]
 
 COMMANDS: list[Command] = [
-    communities,
+    getattr(import_module(f"{__name__}.{module.name}"), module.name)
+    for module in iter_modules(__path__)
 ]
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from swarm_nx_adapters import examples
+from swarm_nx_adapters.examples import is_example, load_example
+from swarm_nx_adapters.examples.graphs import GRAPHS
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph, settle
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.inputs.edges import EdgeList
@@ -94,8 +95,8 @@ def read_graph(
 
 def read_edges(path: FilePath, options: GraphOptions) -> EdgeList:
     """The same as edge arrays, which the public functions take without the detour via igraph."""
-    if examples.is_example(path):
-        edges = examples.load_example(str(path), examples.GRAPHS)
+    if is_example(path):
+        edges = load_example(str(path), GRAPHS)
         weights = None if options.unweighted else edges.weights
         return replace(edges, weights=weights, directed=bool(options.directed))
     source = open_source(path, options.encoding)

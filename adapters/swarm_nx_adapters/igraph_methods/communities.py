@@ -1,17 +1,11 @@
-"""The methods in igraph's own conventions: `weights`, vertex indices, and igraph's result types."""
+"""`bat_communities` as an igraph method."""
 
-import random
-from collections.abc import Sequence
 from typing import Any
 
 import igraph
 
-from swarm_nx.errors import InputError
 from swarm_nx_adapters.api.communities import bat_communities
-from swarm_nx_adapters.inputs.edges import EdgeList
-from swarm_nx_adapters.inputs.graphs import from_igraph
-
-Weights = str | Sequence[float] | None
+from swarm_nx_adapters.igraph_methods import Weights, indexed_edges, seeded
 
 
 def community_bat(
@@ -40,8 +34,8 @@ def community_bat(
     >>> round(swarm_nx.community_bat(igraph.Graph.Famous("Zachary"), seed=0).modularity, 4)
     0.4198
     """
-    edges = _indexed_edges(graph, weights)
-    found = bat_communities(edges, resolution=resolution, **_seeded(options))
+    edges = indexed_edges(graph, weights)
+    found = bat_communities(edges, resolution=resolution, **seeded(options))
     scoring = {
         "weights": None if edges.weights is None else edges.weights.tolist(),
         "resolution": resolution if found.objective == "modularity" else 1.0,
@@ -51,18 +45,3 @@ def community_bat(
     )
     clustering.score, clustering.run = found.score, found.run
     return clustering
-
-
-def _indexed_edges(graph: igraph.Graph, weights: Weights) -> EdgeList:
-    if not isinstance(graph, igraph.Graph):
-        raise InputError(
-            f"The community_* methods take an igraph.Graph, not {type(graph).__name__}. "
-            "swarm_nx.bat_communities and its siblings take other graphs too."
-        )
-    return from_igraph(graph, range(graph.vcount()), weights, "weights=None")
-
-
-def _seeded(options: dict[str, Any]) -> dict[str, Any]:
-    if "weight" in options:
-        raise InputError("The community_* methods follow igraph: pass weights=, not weight=.")
-    return options | {"seed": random} if options.get("seed") is None else options

@@ -1,0 +1,1 @@
+"""Us beside the peers, one module a method. Leave the machine idle while they run."""
