@@ -30,6 +30,8 @@ class Source:
     data: bytes = field(repr=False)
     notes: list[str] = field(default_factory=list)
     """What readers decided about the file, for summaries."""
+    lines_above: int = 0
+    """Where `data` is a part of the file, how many lines come before it."""
 
     def text(self) -> str:
         return self.data.decode()
@@ -38,7 +40,7 @@ class Source:
         return InputError(f"{self.place(line)}: {problem}")
 
     def place(self, line: int | None = None) -> str:
-        return self.name if line is None else f"{self.name}, line {line}"
+        return self.name if line is None else f"{self.name}, line {self.lines_above + line}"
 
 
 def open_source(path: FilePath, encoding: str | None = None) -> Source:
@@ -92,6 +94,8 @@ def _check_length(length: int, limit: int, source: Source) -> None:
 
 
 def _as_utf8(raw: bytes, encoding: str | None, source: Source) -> bytes:
+    if encoding is None and raw.isascii() and b"\0" not in raw:
+        return raw  # without the decoded copies, which would triple a large file's memory
     if encoding is None:
         # Tables of symbols look like noise to the detector, so its threshold is lifted.
         match = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)

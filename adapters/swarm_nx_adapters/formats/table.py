@@ -5,8 +5,8 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -18,6 +18,8 @@ from swarm_nx_adapters.formats.source import Source
 # In order of preference. A space stands for any run of spaces and tabs.
 SEPARATORS = "\t", ";", ",", "|", " "
 SAMPLE_ROWS = 200
+PIECE_BYTES = 2**24
+_FILLER = b' \t\n,;|"'
 _NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 
 
@@ -61,6 +63,37 @@ class Table:
             cells = frame[column].to_numpy()[empty]
             empty = empty[np.isnan(cells) if column in numeric else cells == ""]
         return frame.drop(frame.index[empty]) if len(empty) else frame
+
+    def pieces(self, skip: int = 0, numeric: Collection[int] = ()) -> Iterator[pd.DataFrame]:
+        """What `read` gives, a part at a time, for a file of which most rows will be dropped."""
+        if skip >= len(self.head):
+            raise self.source.error("it has a header but no rows.")
+        stream, line = io.BytesIO(self.source.data), self.head[skip].line
+        for _ in range(line - 1):
+            stream.readline()
+        while data := stream.read(PIECE_BYTES) + stream.readline():
+            source = replace(self.source, data=data, lines_above=line - 1)
+            if data.strip():
+                frame = replace(self, source=source, head=[Row(1, [])]).read(0, numeric)
+                frame.index += line - 1
+                yield frame
+            line += data.count(b"\n")
+
+    def rows(self, skip: int = 0, width: int = 0) -> Iterator[Row]:
+        """The rows after the first `skip`, for formats whose rows differ in length or are long.
+
+        A row must have `width` cells, of which the last may be empty. Cells are not stripped.
+        """
+        first = self.head[skip].line if skip < len(self.head) else np.inf
+        for number, line in enumerate(io.BytesIO(self.source.data), 1):
+            if number >= first and line.strip(_FILLER):
+                cells = split_line(line.decode(), self.separator)
+                if len(cells) < width:
+                    raise self.source.error(
+                        f"this row has {len(cells)} cells, and needs {width}. Mend or remove it.",
+                        number,
+                    )
+                yield Row(number, cells)
 
     def column(self, wanted: str, header: Sequence[str] | None, option: str) -> int:
         """The column that a user names, in any letter case, or counts from 1."""
@@ -143,13 +176,16 @@ class Table:
         return self.source.error(f"it is not a table ({str(error).strip()}). Close any open quote.")
 
 
-def open_table(source: Source, separator: str | None = None) -> Table:
-    """Find the separator, and set comments, titles and empty rows aside."""
+def open_table(source: Source, separator: str | None = None, *, ragged: bool = False) -> Table:
+    """Find the separator, and set comments, titles and empty rows aside.
+
+    Where rows are `ragged`, a short one at the top is no title.
+    """
     comments = _blank_comments(source)
     filled = (
         (number, line.decode())
         for number, line in enumerate(io.BytesIO(source.data), 1)
-        if line.strip(b' \t\n,;|"')
+        if line.strip(_FILLER)
     )
     lines = dict(islice(filled, SAMPLE_ROWS))
     if lines and (declared := re.fullmatch(r'"?sep=([\t;,| ])"?\n', lines[min(lines)])):
@@ -162,7 +198,7 @@ def open_table(source: Source, separator: str | None = None) -> Table:
     rows = [Row(number, _trimmed(cells)) for number, cells in split.items() if _trimmed(cells)]
     if not rows:
         raise source.error("it holds only empty rows.")
-    if titles := _count_titles(rows):
+    if titles := 0 if ragged else _count_titles(rows):
         source.notes.append(f"Skipped the title above line {rows[titles].line} of {source.name}.")
     head = rows[titles:]
     remark = _trimmed(split_line(comments.get(head[0].line - 1, ""), separator))

@@ -5,36 +5,46 @@ import secrets
 import shutil
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from swarm_nx.errors import InputError
+from swarm_nx_adapters.formats.group_writers import group_table, to_gmt, to_graphml
 from swarm_nx_adapters.formats.saved import to_json
 from swarm_nx_adapters.formats.source import FilePath
 from swarm_nx_adapters.results.base import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # What a spreadsheet would run as a formula. A signed number is harmless.
 _FORMULA = re.compile(r"(?![-+]\d+(\.\d*)?\Z)\s*[-+=@]|[\t\r]")
 
 
-def _tsv(result: Result) -> str:
-    return str(result.to_frame().to_csv(sep="\t", index=False, lineterminator="\n"))
+def _tsv(frame: "pd.DataFrame") -> str:
+    return str(frame.to_csv(sep="\t", index=False, lineterminator="\n"))
 
 
-def _csv(result: Result) -> str:
+def _csv(frame: "pd.DataFrame") -> str:
     def as_text(cell: Any) -> Any:
         return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
-    frame = result.to_frame()
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].map(as_text)
     return str(frame.rename(columns=as_text).to_csv(index=False, lineterminator="\n"))
 
 
-WRITERS: dict[str, Callable[[Result], str]] = {".tsv": _tsv, ".csv": _csv, ".json": to_json}
+_TABLES = {".tsv": _tsv, ".csv": _csv}
+WRITERS: dict[str, Callable[[Result], str]] = {
+    ".tsv": lambda result: _tsv(result.to_frame()),
+    ".csv": lambda result: _csv(result.to_frame()),
+    ".json": to_json,
+}
+# What a list of sets can be written as besides.
+GROUP_SUFFIXES = ".gmt", ".graphml"
 
 
-def save(result: Result, path: FilePath) -> None:
-    """Write a result as ``.tsv``, ``.csv`` or ``.json``. The file is replaced whole or not at all.
+def save(result: Result, path: FilePath, *, graph: Any = None, per_group: bool = False) -> None:
+    """Write a result, by the file's extension. The file is replaced whole or not at all.
 
     Parameters
     ----------
@@ -42,6 +52,11 @@ def save(result: Result, path: FilePath) -> None:
     path : str or path
         TSV holds ``result.to_frame()`` exactly. CSV is for spreadsheets: a name that would run
         as a formula gets a leading apostrophe. JSON holds everything, and `load` reads it back.
+        A list of sets can also be written as ``.gmt`` or ``.graphml``.
+    graph : graph or None
+        For GraphML: the graph in which the groups were found.
+    per_group : bool
+        Give a TSV or CSV table of a list of sets one row a group, not one a member.
 
     Examples
     --------
@@ -52,8 +67,17 @@ def save(result: Result, path: FilePath) -> None:
     ...     swarm_nx.load(f"{folder}/clubs.json") == found
     True
     """
-    check_destination(path, WRITERS)
-    write_atomically(path, WRITERS[Path(path).suffix.lower()](result).encode())
+    check_destination(path, [*WRITERS, *GROUP_SUFFIXES])
+    suffix = Path(path).suffix.lower()
+    if suffix == ".graphml":
+        text = to_graphml(result, graph)
+    elif suffix == ".gmt":
+        text = to_gmt(result)
+    elif per_group and suffix in _TABLES:
+        text = _TABLES[suffix](group_table(result))
+    else:
+        text = WRITERS[suffix](result)
+    write_atomically(path, text.encode())
 
 
 def check_destination(path: FilePath, suffixes: Collection[str]) -> None:

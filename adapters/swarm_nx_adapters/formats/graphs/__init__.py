@@ -1,14 +1,18 @@
 """Graph files. Each format's module parses it to a `RawGraph`; `raw` settles what that means."""
 
+import re
 from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
+from swarm_nx.errors import InputError
 from swarm_nx_adapters.examples import is_example, load_example
+from swarm_nx_adapters.examples.complexes import NETWORKS
 from swarm_nx_adapters.examples.graphs import GRAPHS
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph, settle
+from swarm_nx_adapters.formats.graphs.raw import GraphOptions, Interactions, RawGraph, settle
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.inputs.edges import EdgeList
+from swarm_nx_adapters.inputs.options import check_choice, check_number
 
 if TYPE_CHECKING:
     import igraph
@@ -21,6 +25,8 @@ _BY_SUFFIX = {
     ".paj": "pajek",
     ".graph": "metis",
     ".metis": "metis",
+    ".sif": "sif",
+    ".mitab": "mitab",
 }
 _BY_START = {
     b"<?xml": "graphml",
@@ -29,6 +35,13 @@ _BY_START = {
     b"*network": "pajek",
     b"graph [": "gml",
     b'creator "': "gml",
+}
+# The databases' downloads all end in .txt or .tsv, so a row near the top tells them apart.
+_BY_ROW = {
+    rb"\W*(protein|node)1\W+(protein|node)2\W.*combined_score": "string",
+    rb"\W*BioGRID Interaction ID\W": "biogrid",
+    rb"\W*ID(\(s\))? interactor A\W": "mitab",
+    rb"([\w /-]+:[^\t\n]+\t){2}([^\t\n]*\t){4}psi-mi:": "mitab",
 }
 
 
@@ -42,8 +55,13 @@ def read_graph(
     target_column: str | None = None,
     weight_column: str | None = None,
     encoding: str | None = None,
+    min_score: float | None = None,
+    interactions: Interactions = "physical",
+    aliases: FilePath | None = None,
 ) -> "igraph.Graph":
-    """Read an edge list, GML, GraphML, Pajek or METIS file, plain or gzipped.
+    """Read a graph file, plain or gzipped.
+
+    It may be an edge list, GML, GraphML, Pajek, METIS, STRING, BioGRID, PSI-MITAB or SIF.
 
     Parameters
     ----------
@@ -60,6 +78,12 @@ def read_graph(
         edge attribute.
     encoding : str or None
         None tells UTF-8, UTF-16 and Windows-1252 apart.
+    min_score : float or None
+        Drop the edges of lower weight. None is 400 for a STRING download, and otherwise keeps all.
+    interactions : {"physical", "genetic", "all"}
+        The rows to take from BioGRID and PSI-MITAB.
+    aliases : str, path or None
+        STRING's protein.info or protein.aliases, or two columns: renames nodes by it.
 
     Returns
     -------
@@ -81,7 +105,14 @@ def read_graph(
     import igraph
 
     columns = source_column, target_column, weight_column
-    edges = read_edges(path, GraphOptions(directed, unweighted, header, *columns, encoding))
+    options = GraphOptions(
+        directed, unweighted, header, *columns, encoding, min_score, interactions
+    )
+    edges = read_edges(path, options)
+    if aliases is not None:
+        from swarm_nx_adapters.formats.aliases import read_aliases
+
+        edges = read_aliases(aliases).rename(edges)
     pairs: Any = zip(edges.sources.tolist(), edges.targets.tolist(), strict=True)
     return igraph.Graph(
         len(edges.nodes),
@@ -95,8 +126,13 @@ def read_graph(
 
 def read_edges(path: FilePath, options: GraphOptions) -> EdgeList:
     """The same as edge arrays, which the public functions take without the detour via igraph."""
+    check_choice("interactions", options.interactions, get_args(Interactions))
+    if options.min_score is not None:
+        check_number("min_score", options.min_score, at_least=0)
     if is_example(path):
-        edges = load_example(str(path), GRAPHS)
+        if options.min_score is not None:
+            raise InputError("--min-score acts on files, not on examples. Leave it out.")
+        edges = load_example(str(path), GRAPHS | NETWORKS)
         weights = None if options.unweighted else edges.weights
         return replace(edges, weights=weights, directed=bool(options.directed))
     source = open_source(path, options.encoding)
@@ -107,4 +143,6 @@ def read_edges(path: FilePath, options: GraphOptions) -> EdgeList:
 def _format_of(source: Source) -> str:
     start = b" ".join(source.data[:200].lower().split())
     sniffed = next((name for mark, name in _BY_START.items() if start.startswith(mark)), None)
-    return sniffed or _BY_SUFFIX.get(source.suffix, "edge_table")
+    top = b"\n".join(source.data[:20_000].split(b"\n")[:10])
+    rows = (name for row, name in _BY_ROW.items() if re.search(rb"(?mi)^" + row, top))
+    return sniffed or next(rows, None) or _BY_SUFFIX.get(source.suffix, "edge_table")

@@ -37,9 +37,8 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     has_header = _has_header(table, options) if options.header is None else options.header
     header = table.head[0].cells if has_header else _commented_header(table)
     ends = _end_columns(table, header, options)
-    weight = (
-        None if options.unweighted else _weight_column(table, header, has_header, ends, options)
-    )
+    ignored = options.unweighted and options.min_score is None
+    weight = None if ignored else _weight_column(table, header, has_header, ends, options)
     frame = table.read(int(has_header), [] if weight is None else [weight])
     codes, names = encode_names(np.concatenate([frame[column].to_numpy() for column in ends]))
     sources, targets = codes.reshape(2, -1)

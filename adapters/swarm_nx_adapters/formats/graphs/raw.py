@@ -1,13 +1,15 @@
 """From the rows of a graph file to its edges: direction, weights and repeated rows."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
 
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.inputs.edges import EdgeList, as_indices, check_weights
+
+Interactions = Literal["physical", "genetic", "all"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class GraphOptions:
     target_column: str | None = None
     weight_column: str | None = None
     encoding: str | None = None
+    min_score: float | None = None
+    interactions: Interactions = "physical"
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,10 @@ class RawGraph:
     lines: Any = None
     """The line of each edge, where the parser knows it."""
     attributes: dict[str, Sequence[Any]] = field(default_factory=dict)
+    repeats_are_reports: bool = False
+    """Whether rows of one pair report the same interaction, so that the highest weight stands."""
+    filtered: bool = False
+    """Whether the parser has applied `min_score` already."""
 
 
 def settle(raw: RawGraph, source: Source, options: GraphOptions) -> EdgeList:
@@ -46,15 +54,68 @@ def settle(raw: RawGraph, source: Source, options: GraphOptions) -> EdgeList:
         return f"{place}: edge ({raw.names[sources[edge]]!r}, {raw.names[targets[edge]]!r})"
 
     weights = None
+    if options.min_score is not None and not raw.filtered:
+        return settle(_above_min_score(raw, source, options.min_score, name_edge), source, options)
     if raw.weights is not None and not options.unweighted:
         weights = check_weights(raw.weights, name_edge, "--unweighted")
         source.notes.append(f"Weights come from {raw.weights_from}; --unweighted ignores them.")
     directed = raw.directed if options.directed is None else options.directed
-    kept = _without_copies(sources, targets, weights, directed, source)
+    keep = _best_reports if raw.repeats_are_reports else _without_copies
+    kept = keep(sources, targets, weights, directed, source)
     sources, targets = sources[kept], targets[kept]
     weights = None if weights is None else weights[kept]
     notes = tuple(source.notes)
     return EdgeList(raw.names, sources, targets, weights, directed, None, raw.attributes, notes)
+
+
+def _above_min_score(
+    raw: RawGraph, source: Source, min_score: float, name_edge: Callable[[int], str]
+) -> RawGraph:
+    if raw.weights is None:
+        raise source.error("it has no weights for --min-score to act on. Leave that option out.")
+    weights = check_weights(raw.weights, name_edge, "--unweighted")
+    kept = weights >= min_score
+    note_min_score(source, min_score, kept.sum(), len(kept))
+    return replace(
+        raw,
+        sources=as_indices(raw.sources)[kept],
+        targets=as_indices(raw.targets)[kept],
+        weights=weights[kept],
+        lines=None,
+        filtered=True,
+    )
+
+
+def note_min_score(source: Source, min_score: float, kept: int, rows: int) -> None:
+    if not kept:
+        raise source.error(f"no row has a score of {min_score:g} or more. Lower --min-score.")
+    source.notes.append(
+        f"Kept the {kept:,} of {rows:,} rows with a score of at least {min_score:g}; "
+        "--min-score changes that."
+    )
+
+
+def _pair_keys(sources: np.ndarray, targets: np.ndarray, backward: np.ndarray) -> np.ndarray:
+    low, high = np.where(backward, targets, sources), np.where(backward, sources, targets)
+    return low.astype(np.int64) << 32 | high
+
+
+def _best_reports(
+    sources: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray | None,
+    directed: bool,
+    source: Source,
+) -> np.ndarray | slice:
+    """One row for each pair: the one with the highest weight."""
+    keys = _pair_keys(sources, targets, (sources > targets) & (not directed))
+    order = np.lexsort([keys] if weights is None else [-weights, keys])
+    kept = np.sort(order[np.diff(keys[order], prepend=-1) > 0])
+    if len(kept) < len(keys):
+        source.notes.append(
+            f"{len(keys) - len(kept):,} rows repeat an interaction, which counts once."
+        )
+    return kept
 
 
 def _without_copies(
@@ -66,8 +127,7 @@ def _without_copies(
 ) -> np.ndarray | slice:
     """The rows to keep. A repeated row is a parallel edge, unless the file is merely redundant."""
     backward = (sources > targets) & (not directed)
-    low, high = np.where(backward, targets, sources), np.where(backward, sources, targets)
-    keys = low.astype(np.int64) << 32 | high
+    keys = _pair_keys(sources, targets, backward)
     if np.diff(np.sort(keys)).all():
         return slice(None)
     _, first, pair, listings = np.unique(keys, True, True, True)

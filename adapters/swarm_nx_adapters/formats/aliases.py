@@ -1,0 +1,79 @@
+"""Other names of proteins: STRING's protein.info and protein.aliases, or any two columns."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from swarm_nx_adapters.formats.source import FilePath, open_source
+from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
+from swarm_nx_adapters.inputs.edges import EdgeList
+
+# The sources in protein.aliases that give a gene's usual name, best first.
+_USUAL_NAMES = ["Ensembl_HGNC_symbol", "SGD_PRIMARY", "UniProt_GN_Name", "BLAST_UniProt_GN_Name"]
+_RANKS = {source: rank for rank, source in enumerate(_USUAL_NAMES)}
+
+
+@dataclass(frozen=True)
+class Aliases:
+    """For any name, the names under which its proteins are shown. Mostly there is one."""
+
+    shown: dict[str, list[str]]
+    file: str
+
+    def of(self, name: str) -> list[str]:
+        return self.shown.get(name, [name])
+
+    def of_all(self, names: Iterable[str]) -> set[str]:
+        return {shown for name in names for shown in self.of(name)}
+
+    def rename(self, edges: EdgeList) -> EdgeList:
+        """Nodes that would share a name keep their own."""
+        old = [str(node) for node in edges.nodes]
+        wanted = [shown[0] if len(shown := self.of(name)) == 1 else name for name in old]
+        claims = Counter(wanted) + Counter(set(old) - set(wanted))
+        new = [w if claims[w] == 1 else name for w, name in zip(wanted, old, strict=True)]
+        renamed = sum(map(str.__ne__, old, new))
+        note = f"Renamed {renamed:,} of {len(old):,} nodes by {self.file}."
+        return replace(edges, nodes=new, notes=(*edges.notes, note))
+
+
+def read_aliases(path: FilePath | Aliases) -> Aliases:
+    """The first column holds identifiers. Each is shown by its usual name, if that is its alone."""
+    if isinstance(path, Aliases):
+        return path
+    table = open_table(open_source(path))
+    if table.width < 2:
+        raise table.source.error("it needs two columns: an identifier, then a name for it.")
+    header = [plain_word(cell) for cell in table.remark or table.head[0].cells]
+    sourced = header[1:2] == ["alias"] and table.width > 2
+    owners: dict[str, str | None] = {}
+    usual: dict[str, tuple[int, str]] = {}
+    for _, cells in table.rows():
+        protein, alias = map(clean_name, [*cells, ""][:2])
+        if not protein or alias in ("", "-", "NA"):
+            continue
+        if owners.setdefault(alias, protein) != protein:
+            owners[alias] = None
+        rank = _RANKS.get(cells[-1], len(_RANKS)) if sourced else 0
+        if protein not in usual or rank < usual[protein][0]:
+            usual[protein] = rank, alias if rank < len(_RANKS) else protein
+    return Aliases(_shown({p: name for p, (_, name) in usual.items()}, owners), table.source.name)
+
+
+def _shown(usual: dict[str, str], owners: dict[str, str | None]) -> dict[str, list[str]]:
+    """Identifiers outrank usual names, and those other aliases. An ambiguous alias is dropped."""
+    sharers = defaultdict(list)
+    for protein, name in usual.items():
+        sharers[name].append(protein)
+    by_id = {
+        protein: [name if len(sharers[name]) == 1 and name not in usual else protein]
+        for protein, name in usual.items()
+    }
+    # STRING's identifiers are another database's, behind the taxon.
+    bare = {
+        re.sub(r"^\d+\.(?=\w*[A-Za-z])", "", protein): shown for protein, shown in by_id.items()
+    }
+    others = {alias: by_id[protein] for alias, protein in owners.items() if protein}
+    by_usual = {name: [by_id[p][0] for p in proteins] for name, proteins in sharers.items()}
+    return others | bare | by_usual | by_id

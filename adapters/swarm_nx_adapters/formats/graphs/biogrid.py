@@ -1,0 +1,43 @@
+"""BioGRID's TAB3 and TAB2: one row for each report of an interaction."""
+
+from sys import intern
+
+from swarm_nx_adapters.formats.graphs.interactions import (
+    end_columns,
+    from_pairs,
+    header_of,
+    is_wanted,
+    note_unwanted,
+)
+from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
+from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.formats.table import open_table
+
+# Both versions have these columns, counted from 0, in the same places.
+IDS, SYSTEM_TYPE, ORGANISMS = (3, 4), 12, (15, 16)
+
+
+def parse(source: Source, options: GraphOptions) -> RawGraph:
+    if options.weight_column:
+        raise source.error(
+            "BioGRID's scores are on each study's own scale. Leave out --weight-column."
+        )
+    table = open_table(source)
+    header, skip = header_of(table, "biogridinteractionid")
+    symbols = "Official Symbol Interactor A", "Official Symbol Interactor B"
+    columns = end_columns(table, header, options, *symbols)
+    ends: list[str] = []
+    organisms, unwanted = set(), 0
+    for _, cells in table.rows(skip, max(*columns, *ORGANISMS) + 1):
+        if not is_wanted(cells[SYSTEM_TYPE].strip().lower() == "genetic", options):
+            unwanted += 1
+            continue
+        for column, spare, organism in zip(columns, IDS, ORGANISMS, strict=True):
+            name = cells[column].strip()
+            ends.append(intern(f"BioGRID:{cells[spare].strip()}" if name in ("", "-") else name))
+            organisms.add(cells[organism].strip())
+    note_unwanted(source, len(ends), unwanted, options)
+    source.notes.append(f"Names come from BioGRID's {header[columns[0]]!r} and its partner column.")
+    if len(organisms) > 1:
+        source.notes.append(f"The proteins are from {len(organisms)} organisms.")
+    return from_pairs(ends)

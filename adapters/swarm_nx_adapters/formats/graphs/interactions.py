@@ -1,0 +1,44 @@
+"""What the formats of the interaction databases share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
+from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.formats.table import Table, encode_names, plain_word
+
+
+def header_of(table: Table, first_word: str | tuple[str, ...]) -> tuple[list[str], int]:
+    """The column names, which may stand in a comment, and how many rows they take."""
+    cells = table.head[0].cells
+    if plain_word(cells[0]).startswith(first_word):
+        return cells, 1
+    return table.remark, 0
+
+
+def end_columns(table: Table, header: list[str], options: GraphOptions, *usual: str) -> list[int]:
+    return [
+        table.column(options.source_column or usual[0], header, "--source-column"),
+        table.column(options.target_column or usual[1], header, "--target-column"),
+    ]
+
+
+def is_wanted(genetic: bool, options: GraphOptions) -> bool:
+    return options.interactions in ("all", "genetic" if genetic else "physical")
+
+
+def note_unwanted(source: Source, kept: int, unwanted: int, options: GraphOptions) -> None:
+    if unwanted and not kept:
+        raise source.error(f"it has no {options.interactions} rows. Give --interactions all.")
+    if unwanted:
+        source.notes.append(
+            f"Left out {unwanted:,} rows that are not {options.interactions}; "
+            "--interactions all keeps them."
+        )
+
+
+def from_pairs(ends: Sequence[str], loners: Sequence[str] = (), **more: Any) -> RawGraph:
+    """`ends` holds the two names of each row in turn."""
+    codes, names = encode_names([*ends, *loners])
+    sources, targets = codes[: len(ends)].reshape(-1, 2).T
+    return RawGraph(names, sources, targets, repeats_are_reports=True, **more)

@@ -1,0 +1,151 @@
+"""Groups from any program: our JSON, tables, GMT, and one group a line."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any, Literal, get_args
+
+from swarm_nx_adapters.examples import is_example, load_example
+from swarm_nx_adapters.examples.complexes import GROUPINGS
+from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
+from swarm_nx_adapters.formats.saved import load
+from swarm_nx_adapters.formats.source import FilePath, Source, open_source
+from swarm_nx_adapters.formats.table import SEPARATORS, Table, clean_name, open_table, plain_word
+from swarm_nx_adapters.inputs.options import check_choice
+from swarm_nx_adapters.results.base import Groups
+
+Layout = Literal["auto", "lines", "table", "gmt"]
+
+_NODE = re.compile(r"(node|vertex|protein|gene|orf|member|sample|cell|row)(id|name|symbol)?")
+_GROUP = re.compile(r"(community|module|cluster|complex|group|class|label|partition)(id|name)?")
+_MEMBERS = re.compile(r"members|proteins|genes|subunits.*")
+
+
+class FileGroups(list[set[str]]):
+    """Sets of names, with `.notes` on how they were read, and `.nodes` if the file lists all."""
+
+    notes: list[str]
+    nodes: list[str] | None = None
+
+
+def read_groups(
+    path: FilePath,
+    *,
+    layout: Layout = "auto",
+    aliases: FilePath | Aliases | None = None,
+    encoding: str | None = None,
+) -> list[Any]:
+    """Read groups of names, as text, for `evaluate` or `enrich`.
+
+    Parameters
+    ----------
+    path : str or path
+        A result saved as JSON; a table of node and group, or with a column of members; GMT; or
+        one group a line. Also ``"example:complexes"`` or ``"example:karate"``.
+    layout : {"auto", "lines", "table", "gmt"}
+        Settles a file that could be either.
+    aliases : str, path or None
+        The file that was given to `read_graph`, so that both use the same names.
+    encoding : str or None
+
+    Returns
+    -------
+    list of sets
+        For JSON, the saved result itself, unless its names had to be changed.
+
+    Examples
+    --------
+    >>> import swarm_nx
+    >>> [len(club) for club in swarm_nx.read_groups("example:karate")]
+    [17, 17]
+    """
+    check_choice("layout", layout, get_args(Layout))
+    source = None if is_example(path) else open_source(path, encoding)
+    if source is None:
+        found = load_example(str(path), GROUPINGS)
+    elif source.suffix == ".json" or re.match(rb'\s*\{\s*"', source.data):
+        found = load(path)
+        nodes = getattr(found, "nodes", ())
+        if not isinstance(found, Groups) or (not aliases and all(type(n) is str for n in nodes)):
+            return found
+    else:
+        found = _parse(source, layout)
+    rename = (Aliases({}, "") if aliases is None else read_aliases(aliases)).of_all
+    groups = FileGroups(rename(map(str, group)) for group in found)
+    groups.notes = source.notes if source else []
+    if hasattr(found, "nodes"):
+        groups.nodes = sorted(rename(map(str, found.nodes)))
+    return groups
+
+
+def _parse(source: Source, layout: Layout) -> list[set[str]]:
+    if layout == "gmt" or (layout == "auto" and source.suffix == ".gmt"):
+        return _gmt(open_table(source, "\t", ragged=True))
+    table = open_table(source, _separator(source), ragged=True)
+    if layout != "lines":
+        titled = open_table(replace(source, notes=[]))
+        if (groups := _from_header(titled)) is not None:
+            return groups
+    rows = [_names(row.cells) for row in table.rows()]
+    if layout == "table" or (layout == "auto" and _are_labels(rows)):
+        source.notes.append(f"Read {source.name} as a node and its group on each row.")
+        return _labelled(table, 0, 0, 1)
+    source.notes.append(f"Read {source.name} as one group a line.")
+    return [set(row) for row in rows if row]
+
+
+def _separator(source: Source) -> str:
+    """Rows differ in length, so the separator is the first that most of them hold."""
+    lines = [line for line in source.data[:200_000].splitlines() if line.strip()[:1] not in b"#%"]
+    shares = {mark: sum(mark.encode() in line for line in lines) for mark in SEPARATORS}
+    most = max(*shares.values(), 1)
+    return next((mark for mark, share in shares.items() if 2 * share >= most), " ")
+
+
+def _names(cells: list[str]) -> list[str]:
+    return list(filter(None, map(clean_name, cells)))
+
+
+def _gmt(table: Table) -> list[set[str]]:
+    return [set(_names(cells[2:])) for _, cells in table.rows(width=3)]
+
+
+def _from_header(table: Table) -> list[set[str]] | None:
+    for header, skip in (table.head[0].cells, 1), (table.remark, 0):
+        words = [plain_word(cell) for cell in header]
+        node, group, members = (
+            next((i for i, word in enumerate(words) if pattern.fullmatch(word)), None)
+            for pattern in (_NODE, _GROUP, _MEMBERS)
+        )
+        if node is None:
+            node = next((i for i, word in enumerate(words) if word in ("id", "name", "")), None)
+        if members is not None and len(words) > 1:
+            cells = [row.cells[members] for row in table.rows(skip, members + 1)]
+            mark = next((mark for mark in "|;," if any(mark in cell for cell in cells)), None)
+            return [set(_names(_as_typed(cell, table).split(mark))) for cell in cells]
+        if node is not None and group is not None:
+            return _labelled(table, skip, node, group)
+    return None
+
+
+def _are_labels(rows: list[list[str]]) -> bool:
+    """Whether two columns without a header are nodes and labels, rather than groups of two."""
+    if any(len(row) != 2 for row in rows):
+        return False
+    nodes, labels = map(set, zip(*rows, strict=True))
+    return len(labels) < len(nodes) and (len(nodes) == len(rows) or nodes.isdisjoint(labels))
+
+
+def _labelled(table: Table, skip: int, node: int, group: int) -> list[set[str]]:
+    members = defaultdict(set)
+    for _, cells in table.rows(skip, max(node, group) + 1):
+        name, label = _as_typed(clean_name(cells[node]), table), clean_name(cells[group])
+        # scikit-learn labels noise -1.
+        if name and label not in ("", "-1", "NA"):
+            members[label].add(name)
+    return list(members.values())
+
+
+def _as_typed(cell: str, table: Table) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running a name as a formula."""
+    return re.sub(r"^'(?=[-+=@])", "", cell) if table.separator == "," else cell

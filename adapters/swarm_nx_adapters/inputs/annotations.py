@@ -1,0 +1,113 @@
+"""Terms of proteins, and what is known of the terms."""
+
+import re
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from swarm_nx.errors import InputError
+from swarm_nx_adapters.inputs.edges import EdgeList
+from swarm_nx_adapters.inputs.graphs import is_instance
+from swarm_nx_adapters.inputs.groups import check_names_meet, incidence
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# The three roots of the Gene Ontology. As annotations they mean "unknown".
+ROOTS = frozenset({"GO:0008150", "GO:0003674", "GO:0005575"})
+COMPONENT = "C"
+
+
+class Annotations(dict[Any, set[str]]):
+    """A dict from each name of a protein to its terms, as `read_annotations` returns it.
+
+    Attributes
+    ----------
+    names : dict
+        A term's name, where known.
+    aspects : dict
+        ``"P"``, ``"F"`` or ``"C"`` for a term, where known.
+    parents : dict
+        The terms that a term is a kind or a part of, if an ontology was read.
+    notes : list of str
+        How the files were read.
+    """
+
+    def __init__(self, *terms: Any) -> None:
+        super().__init__(*terms)
+        self.names: dict[str, str] = {}
+        self.aspects: dict[str, str] = {}
+        self.parents: dict[str, list[str]] = {}
+        self.notes: list[str] = []
+
+    def __repr__(self) -> str:
+        return f"<Annotations: {len(self):,} names, {len(set().union(*self.values())):,} terms>"
+
+    def guiding(self, proteins: Sequence[Hashable]) -> tuple["csr_array", list[str]]:
+        """Proteins by the terms that may guide a search: direct ones, other than components."""
+        rows = [self.get(protein, ()) for protein in proteins]
+        terms = sorted(t for t in set().union(*rows) - ROOTS if self.aspects.get(t) != COMPONENT)
+        return incidence(rows, terms), terms
+
+    def propagated(self, proteins: Sequence[Hashable]) -> tuple["csr_array", list[str]]:
+        """Proteins by all their terms, ancestors included."""
+        rows = [self.get(protein, ()) for protein in proteins]
+        direct = sorted(set().union(*rows))
+        lineages = [self._lineage(term) for term in direct]
+        terms = sorted(set().union(*lineages) - ROOTS)
+        return (incidence(rows, direct) @ incidence(lineages, terms)).sign(), terms
+
+    def _lineage(self, term: str) -> set[str]:
+        lineage, waiting = {term}, [term]
+        while waiting:
+            new = set(self.parents.get(waiting.pop(), ())) - lineage
+            lineage |= new
+            waiting += new
+        return lineage
+
+
+def as_annotations(given: Any, proteins: Sequence[Hashable]) -> Annotations:
+    """Check a mapping from protein to terms, and that it speaks of these proteins."""
+    if not (isinstance(given, Mapping) or is_instance(given, "pandas", "Series")):
+        raise InputError(
+            f"annotations is {given!r:.60}; pass a dict from protein to terms. "
+            "swarm_nx.read_annotations(path) opens a file."
+        )
+    annotations = given
+    if not isinstance(given, Annotations):
+        annotations = Annotations()
+        for protein, terms in given.items():
+            annotations.setdefault(protein, set()).update(_as_terms(terms))
+    if not any(annotations.values()):
+        raise InputError("The annotations hold no terms. Leave them out, or give some.")
+    check_names_meet(proteins, annotations, ("the network", "the annotations"))
+    return annotations
+
+
+def node_attribute(graph: Any, edges: EdgeList, name: str) -> dict[Hashable, Any]:
+    """The value of an attribute at each node of any kind of graph."""
+    values: Iterable[Any] = edges.attributes.get(name, ())
+    if is_instance(graph, "networkx", "Graph"):
+        values = [graph.nodes[node].get(name) for node in edges.nodes]
+    elif is_instance(graph, "igraph", "Graph") and name in graph.vertex_attributes():
+        values = graph.vs[name]
+    if all(value is None for value in values):
+        raise InputError(
+            f"No node has the attribute {name!r}. Name one that exists, or open a file with "
+            "swarm_nx.read_annotations(path)."
+        )
+    return dict(zip(edges.nodes, values, strict=True))
+
+
+def split_terms(text: str) -> list[str]:
+    """The terms in one cell: its GO ids if it has any, else whatever bars or semicolons part."""
+    return re.findall(r"GO:\d{7}", text) or [
+        term for part in re.split(r"[|;]", text) if (term := part.strip()) not in ("", "-", "NA")
+    ]
+
+
+def _as_terms(value: Any) -> Iterable[str]:
+    if isinstance(value, str):
+        return split_terms(value)
+    if isinstance(value, Iterable):
+        return map(str, value)
+    return () if value is None or value != value else [str(value)]

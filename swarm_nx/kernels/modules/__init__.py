@@ -1,0 +1,1 @@
+"""Kernels for protein modules: similarity on edges, the refined swarm and the published one."""

@@ -1,0 +1,27 @@
+"""Disjoint sets, as an array of parents."""
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Indices, helper, inline
+from swarm_nx.kernels.partition.contract import _root as root_of
+
+
+@helper
+def new_forest(size: int) -> Indices:
+    parent = np.empty(size, np.uint32)
+    for item in range(size):
+        parent[item] = item
+    return parent
+
+
+@inline
+def unite(parent: Indices, first: np.uint32, second: np.uint32) -> None:
+    first, second = root_of(parent, first), root_of(parent, second)
+    parent[max(first, second)] = min(first, second)
+
+
+@inline
+def flatten(parent: Indices) -> None:
+    """Point every item at its root. One pass does it, since parents come before children."""
+    for item in range(len(parent)):
+        parent[item] = parent[parent[item]]

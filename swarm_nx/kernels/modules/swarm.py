@@ -1,0 +1,112 @@
+"""What the refined swarm adds to the partition engine, for the Potts model on single nodes.
+
+A partition's worth is the sum over its modules of (inner weight - resolution * pairs).
+"""
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Floats, Indices, kernel
+from swarm_nx.kernels.modules.forest import flatten, new_forest, unite
+from swarm_nx.kernels.partition.contract import UNSEEN
+from swarm_nx.kernels.partition.level import Level
+
+# Weights average about 1, so a smaller gain is rounding.
+MIN_GAIN = 1e-9
+AWAKE = -1.0
+
+
+@kernel
+def merge_modules(
+    level: Level, labels: Indices, sizes: Floats, touched: Floats, slack: Floats, resolution: float
+) -> int:
+    """Join each module that has a touched node to its best partner, where that gains.
+
+    Wakes the nodes of joined modules, and returns the number of joins.
+    """
+    indptr, indices, weights = level.indptr, level.indices, level.weights
+    n = len(labels)
+    head, following, near = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint32)
+    link, wanted = np.empty(n), np.empty(n, np.uint32)
+    joined = new_forest(n)
+    for module in range(n):
+        head[module], link[module], wanted[module] = UNSEEN, 0.0, 0
+    for node in range(n):
+        following[node], head[labels[node]] = head[labels[node]], node
+        wanted[labels[node]] |= touched[node] < 0
+    joins = 0
+    for module in range(n):
+        # Two lone nodes are the move's business. A size of 0 marks a module as taken.
+        if not wanted[module] or sizes[module] < 2:
+            continue
+        n_near, member = 0, head[module]
+        while member != UNSEEN:
+            for arc in range(indptr[member], indptr[member + 1]):
+                other = labels[indices[arc]]
+                if link[other] == 0:
+                    near[n_near] = other
+                    n_near += 1
+                link[other] += weights[arc]
+            member = following[member]
+        partner, best = np.int64(-1), MIN_GAIN
+        for i in range(n_near):
+            other = near[i]
+            gain = link[other] - resolution * sizes[module] * sizes[other]
+            link[other] = 0.0
+            if gain > best and other != module and sizes[other] > 0:
+                partner, best = np.int64(other), gain
+        if partner >= 0:
+            joined[module], sizes[module], sizes[partner] = partner, 0.0, 0.0
+            joins += 1
+    for node in range(n):
+        if sizes[labels[node]] == 0:
+            labels[node], slack[node] = joined[labels[node]], AWAKE
+    return joins
+
+
+@kernel
+def combine(
+    level: Level, labels: Indices, offered: Indices, resolution: float, accept: Floats
+) -> float:
+    """Overlay two partitions, and take the offered side of each region where it is worth more.
+
+    A region is taken only if `accept` is positive at its lowest label. Returns the gain.
+    """
+    indptr, indices, weights = level.indptr, level.indices, level.weights
+    n = len(labels)
+    region = new_forest(2 * n)
+    sizes, gains, differs = np.empty(2 * n), np.empty(n), np.empty(n, np.uint32)
+    fresh = np.empty(2 * n, np.uint32)
+    for label in range(n):
+        sizes[label] = sizes[n + label] = gains[label] = 0.0
+        fresh[label] = fresh[n + label] = UNSEEN
+        differs[label] = 0
+    for node in range(n):
+        unite(region, labels[node], np.uint32(n + offered[node]))
+        sizes[labels[node]] += 1
+        sizes[n + offered[node]] += 1
+    flatten(region)
+    # A region of one module on each side is the same on both, and costs nothing to judge.
+    for label in range(2 * n):
+        if sizes[label] > 0:
+            differs[region[label]] += 1
+    for node in range(n):
+        own, new = labels[node], offered[node]
+        if differs[region[own]] > 2:
+            gain = resolution * (sizes[own] - sizes[n + new])
+            for arc in range(indptr[node], indptr[node + 1]):
+                other = indices[arc]
+                gain += weights[arc] * (np.int64(offered[other] == new) - (labels[other] == own))
+            gains[region[own]] += gain / 2
+    total = 0.0
+    for label in range(n):
+        if gains[label] <= MIN_GAIN or accept[label] <= 0:
+            gains[label] = 0.0
+        total += gains[label]
+    count = 0
+    for node in range(n):
+        label = n + offered[node] if gains[region[labels[node]]] > 0 else np.int64(labels[node])
+        if fresh[label] == UNSEEN:
+            fresh[label] = count
+            count += 1
+        labels[node] = fresh[label]
+    return total

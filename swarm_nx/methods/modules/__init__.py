@@ -1,0 +1,1 @@
+"""Protein modules: weigh the evidence, search, then select."""

@@ -1,0 +1,76 @@
+"""`swarm-nx evaluate`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+import swarm_nx_adapters
+from swarm_nx.errors import InputError
+from swarm_nx_tools.options import GraphFileOptions, InputFile
+from swarm_nx_tools.replies import Reply, figure
+
+Layout = Literal["auto", "lines", "table", "gmt"]
+
+
+class EvaluateRequest(GraphFileOptions):
+    path: InputFile = Field(
+        None, description="Groups: our .json, a node and group table, GMT, or one group a line."
+    )
+    reference: InputFile = Field(None, description="The known groups, in any of the same forms.")
+    graph: InputFile = Field(None, description="The network, for modularity and coverage.")
+    aliases: InputFile = Field(
+        None, description="STRING's protein.info or protein.aliases, or two columns: id and name."
+    )
+    layout: Layout = Field("auto", description="Of path: lines is one group a line.")
+    reference_layout: Layout = Field("auto", description="The same for the reference.")
+    resolution: float = Field(1.0, ge=0, description="For modularity.")
+    min_size: int = Field(3, ge=1, description="Smaller groups are left out of complex metrics.")
+    match: float = Field(0.2, gt=0, le=1, description="The affinity at which two groups match.")
+    whole_reference: bool = Field(
+        False, description="Do not cut the reference down to the network's nodes."
+    )
+
+
+class EvaluateReply(Reply):
+    metrics: dict[str, int | float | None] = Field(
+        description="Those that apply. Higher is better; null is undefined, and notes say why."
+    )
+
+    def summary(self) -> list[str]:
+        width = max(map(len, self.metrics))
+        return [f"{name:<{width}}  {figure(x)}" for name, x in self.metrics.items()] + self.notes
+
+
+def evaluate(request: EvaluateRequest) -> EvaluateReply:
+    """Score a grouping, ours or another program's, against known groups or on a network.
+
+    Gives precision, recall, F, MMR and other complex metrics, NMI, adjusted Rand and modularity.
+    """
+    from swarm_nx_adapters.formats.aliases import read_aliases
+
+    if request.path is None:
+        raise InputError("Give path: a file of groups, or example:karate.")
+    aliases = read_aliases(request.aliases) if request.aliases else None
+    groups, reference = (
+        swarm_nx_adapters.read_groups(
+            path, layout=layout, aliases=aliases, encoding=request.encoding
+        )
+        if path
+        else None
+        for path, layout in [
+            (request.path, request.layout),
+            (request.reference, request.reference_layout),
+        ]
+    )
+    graph = request.read_graph_file(request.graph) if request.graph else None
+    if graph and aliases:
+        graph = aliases.rename(graph)
+    scores = swarm_nx_adapters.evaluate(
+        groups,
+        reference,
+        graph=graph,
+        **request.model_dump(include={"resolution", "min_size", "match", "whole_reference"}),
+    )
+    told = [groups, reference, graph, scores]
+    notes = [note[:400] for each in told for note in getattr(each, "notes", ())]
+    return EvaluateReply(metrics=scores, notes=notes)
