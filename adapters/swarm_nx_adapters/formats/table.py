@@ -72,10 +72,11 @@ class Table:
         for _ in range(line - 1):
             stream.readline()
         while data := stream.read(PIECE_BYTES) + stream.readline():
-            source = replace(self.source, data=data, lines_above=line - 1)
+            # Under an empty row, or pandas would take a first row that is too long as its model.
+            source = replace(self.source, data=b"\n" + data, lines_above=line - 2)
             if data.strip():
                 frame = replace(self, source=source, head=[Row(1, [])]).read(0, numeric)
-                frame.index += line - 1
+                frame.index += source.lines_above
                 yield frame
             line += data.count(b"\n")
 

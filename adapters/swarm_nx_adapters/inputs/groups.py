@@ -20,7 +20,7 @@ MIN_SHARED = 0.02
 def as_groups(groups: Any, name: str) -> list[set[Any]]:
     """Take collections of nodes, a mapping from node to label or to members, or a clustering."""
     if isinstance(groups, Mapping) or is_instance(groups, "pandas", "Series"):
-        labelled = defaultdict(set)
+        labelled: dict[Any, set[Any]] = defaultdict(set)
         for key, value in groups.items():
             if isinstance(value, set | frozenset | list):
                 labelled[key].update(value)

@@ -1,5 +1,7 @@
 """STRING: the links download, scored out of 1000, and the web export, scored out of 1."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -15,9 +17,12 @@ USUAL_MIN_SCORE, FULL_SCORE = 400, 1000
 def parse(source: Source, options: GraphOptions) -> RawGraph:
     table = open_table(source)
     header, skip = header_of(table, ("protein1", "node1"))
+    if len(header) < 3:
+        raise source.error("STRING's header must stand just above its rows. Remove other lines.")
+    table = replace(table, width=len(header))
     ends = end_columns(table, header, options, "1", "2")
     score = table.column(options.weight_column or "combined_score", header, "--weight-column")
-    if score in ends or score >= table.width:
+    if score in ends:
         raise source.error("the scores need a column of their own. Give --weight-column another.")
     # Other columns of scores are parsed as numbers too, which is far quicker than as text.
     numeric = range(max(ends) + 1, table.width) if table.separator == " " else ()

@@ -1,0 +1,215 @@
+import gzip
+
+import pytest
+
+import swarm_nx
+from swarm_nx import InputError, read_annotations, read_graph
+from swarm_nx_adapters.formats import table
+
+STRING = """protein1 protein2 fusion combined_score
+9606.E1 9606.E2 0 900
+9606.E1 9606.E3 0 399
+9606.E2 9606.E1 0 900
+9606.E2 9606.E3 5 400
+"""
+EXPORT = (
+    "#node1\tnode2\tnode1_string_id\tcombined_score\nA\tB\tx\t0.9\nB\tC\ty\t0.2\nB\tA\tz\t0.9\n"
+)
+BIOGRID_HEADER = [
+    "#BioGRID Interaction ID",
+    *(
+        f"{column} Interactor {side}"
+        for column in (
+            "Entrez Gene",
+            "BioGRID ID",
+            "Systematic Name",
+            "Official Symbol",
+            "Synonyms",
+        )
+        for side in "AB"
+    ),
+    *["Experimental System", "Experimental System Type", "Author", "Publication Source"],
+    *["Organism ID Interactor A", "Organism ID Interactor B"],
+]
+OBO = """format-version: 1.2
+[Term]
+id: GO:0000001
+name: small subunit
+namespace: cellular_component
+alt_id: GO:0000009
+relationship: part_of GO:0000002 ! ribosome
+relationship: regulates GO:0000004
+
+[Term]
+id: GO:0000002
+name: ribosome
+namespace: cellular_component
+is_a: GO:0000003 ! organelle
+is_a: GO:0005575
+
+[Typedef]
+id: part_of
+"""
+
+
+def tabs(*rows):
+    return "".join("\t".join(row) + "\n" for row in rows)
+
+
+def biogrid(a, b, kind):
+    return [*"12345", f"Y{a}", f"Y{b}", a, b, "-", "-", "PCA", kind, "Au (1)", "P:1", "9", "9"]
+
+
+def mitab(a, b, score="-", kind="association", negative="false"):
+    cells = [a, b, *"----", 'psi-mi:"MI:0019"(coip)', *"----", f'psi-mi:"MI:0914"({kind})', *"--"]
+    return [*cells, score, *"-" * 20, negative]
+
+
+def gaf(identifier, symbol, qualifier, term, aspect, synonyms):
+    cells = ["DB", identifier, symbol, qualifier, term, "R:1", "IDA", "", aspect, "a 5' thing"]
+    return [*cells, synonyms, "protein", "taxon:1", "20200101", "DB", "", ""]
+
+
+GAF = "!gaf-version: 2.2\n" + tabs(
+    gaf("P1", "ONE", "part_of", "GO:0000009", "C", "YAA|both|TWO"),
+    gaf("P1", "ONE", "NOT|enables", "GO:0000005", "F", "YAA|both|TWO"),
+    gaf("P2", "TWO", "involved_in", "GO:0000006", "P", "both"),
+)
+
+
+def edges_of(path, **options):
+    graph = read_graph(path, **options)
+    weights = graph.es["weight"] if graph.is_weighted() else [None] * graph.ecount()
+    names = (" ".join(sorted(graph.vs[edge.tuple]["name"])) for edge in graph.es)
+    return sorted(zip(names, weights, strict=True))
+
+
+@pytest.mark.parametrize("piece", [1, 2**24])
+def test_string_download(write, monkeypatch, piece):
+    monkeypatch.setattr(table, "PIECE_BYTES", piece)
+    path = write(gzip.compress(STRING.encode()), "links.txt.gz")
+    assert edges_of(path) == [("9606.E1 9606.E2", 900), ("9606.E2 9606.E3", 400)]
+    assert "3 of 4 rows with a score of at least 400" in read_graph(path)["notes"]
+    assert [len(edges_of(path, min_score=least)) for least in (0, 0.7, 700)] == [3, 1, 1]
+    for old, new in ("5 400", "5 high"), ("5 400", "5 -1"), ("5 400", "5"), ("5 400", "5 400 1"):
+        with pytest.raises(InputError, match="line 5"):
+            read_graph(write(STRING.replace(old, new)))
+
+
+def test_string_export_and_min_score_on_any_list(write):
+    assert edges_of(write(EXPORT)) == [("A B", 0.9), ("B C", 0.2)]
+    assert edges_of(write(EXPORT), min_score=400) == [("A B", 0.9)]
+    assert edges_of(write("a b 1\nb c 3\n"), min_score=2, unweighted=True) == [("b c", None)]
+    for content, words in ("a b\n", "no weights"), ("a b 1\n", "Lower --min-score"):
+        with pytest.raises(InputError, match=words):
+            read_graph(write(content), min_score=2)
+
+
+def test_biogrid(write):
+    rows = [biogrid(*pair, "physical") for pair in ("AB", "BA", "AB")] + [biogrid(*"BC", "genetic")]
+    path = write(tabs(BIOGRID_HEADER, *rows))
+    assert edges_of(path) == [("A B", None)]
+    assert edges_of(path, interactions="genetic") == [("B C", None)]
+    columns = {"source_column": "Systematic Name Interactor A", "target_column": "7"}
+    assert edges_of(path, interactions="all", **columns) == [("YA YB", None), ("YB YC", None)]
+
+
+def test_mitab(write):
+    rows = [
+        mitab("uniprotkb:P1|intact:E1", 'chebi:"CHEBI:5"', "author:high|intact-miscore:0.4"),
+        mitab('chebi:"CHEBI:5"', "uniprotkb:P1", "intact-miscore:0.6"),
+        mitab("uniprotkb:P1", "-"),
+        mitab("uniprotkb:P1", "uniprotkb:P2", negative="true"),
+        mitab("uniprotkb:P1", "uniprotkb:P3", kind="genetic interaction"),
+    ]
+    for header in "", "#ID(s) interactor A\tID(s) interactor B\n":
+        assert edges_of(write(header + tabs(*rows))) == [("CHEBI:5 P1", 0.6)]
+
+
+def test_sif(write):
+    graph = read_graph(write("alone\na pp b c\nb pd a\n", "a.sif"))
+    assert (graph.vs["name"], graph.get_edgelist()) == (["a", "alone", "b", "c"], [(0, 2), (0, 3)])
+    assert edges_of(write("a a\tbinds to\tb\n", "a.sif")) == [("a a b", None)]
+    with pytest.raises(InputError, match="line 2"):
+        read_graph(write("a pp b\nb c\n", "a.sif"))
+
+
+def test_gaf(write):
+    terms = read_annotations(write(GAF))
+    one, two = {"GO:0000009"}, {"GO:0000006"}
+    assert terms == {"P1": one, "ONE": one, "YAA": one, "P2": two, "TWO": two}
+    assert terms.aspects == {"GO:0000009": "C", "GO:0000006": "P"}
+    with pytest.raises(InputError, match="line 5"):
+        read_annotations(write(GAF + "DB\tP3\n"))
+
+
+def test_ontology_names_and_propagates(write):
+    terms = read_annotations(write(GAF), ontology=write(OBO, "go.obo"))
+    assert (terms["ONE"], terms.names["GO:0000002"]) == ({"GO:0000001"}, "ribosome")
+    assert terms.propagated(["ONE"])[1] == ["GO:0000001", "GO:0000002", "GO:0000003"]
+    with pytest.raises(InputError, match=r"no \[Term\]"):
+        read_annotations(write(GAF), ontology=write(GAF))
+
+
+def test_slim_mapping(write):
+    rows = [
+        ["YA", "ONE", "S000000001", "P", "translation", "GO:0006412", "ORF"],
+        ["YA", "ONE", "S000000001", "C", "other", "", "ORF"],
+        ["CPX-1", "a complex", "S000000002", "P", "translation", "GO:0006412", "protein complex"],
+    ]
+    terms = read_annotations(write(tabs(*rows)))
+    assert terms == {name: {"GO:0006412"} for name in rows[0][:3]}
+    assert terms.names == {"GO:0006412": "translation"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a\tGO:0000001\na\tGO:0000002\nb\tGO:0000002\n",
+        "a GO:0000001 GO:0000002\nb GO:0000002\n",
+        "Entry\tGene Ontology (GO)\na\tx [GO:0000001]; y [GO:0000002]\nb\ty [GO:0000002]\nc\t\n",
+        "go_id,gene\nGO:0000001,a\nGO:0000002,a\nGO:0000002,b\n",
+    ],
+)
+def test_plain_annotations(write, content):
+    assert read_annotations(write(content)) == {
+        "a": {"GO:0000001", "GO:0000002"},
+        "b": {"GO:0000002"},
+    }
+
+
+def test_terms_need_not_be_go(write):
+    terms = read_annotations(write("protein\tterm\na\tcell cycle;repair\nb\trepair\n"))
+    assert terms == {"a": {"cell cycle", "repair"}, "b": {"repair"}}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "9606.E1 ONE\n9606.E2 TWO\n",
+        "#string_protein_id\tpreferred_name\tannotation\n9606.E1\tONE\ta; b\n9606.E2\tTWO\tc; d\n",
+        "#string_protein_id\talias\tsource\n9606.E1\tP1\tUniProt_AC\n9606.E1\tONE\tUniProt_GN_Name\n"
+        "9606.E1\tTWO\tEnsembl_synonym\n9606.E2\tTWO\tEnsembl_HGNC_symbol\n",
+    ],
+)
+def test_aliases_bring_all_files_to_the_same_names(write, content):
+    aliases = write(content, "aliases.txt")
+    assert read_graph(write(STRING), aliases=aliases).vs["name"] == ["ONE", "TWO", "9606.E3"]
+    terms = read_annotations(write(GAF), aliases=aliases)
+    assert (terms["ONE"], terms["TWO"]) == ({"GO:0000009"}, {"GO:0000006"})
+    assert swarm_nx.read_groups(write("E1 9606.E2 x\n"), aliases=aliases) == [{"ONE", "TWO", "x"}]
+
+
+def test_proteins_that_share_a_name_keep_their_ids_and_both_get_its_terms(write):
+    aliases = write("9606.E1 ONE\n9606.E2 ONE\n", "aliases.txt")
+    assert read_graph(write(STRING), aliases=aliases).vs["name"][:2] == ["9606.E1", "9606.E2"]
+    terms = read_annotations(write(GAF), aliases=aliases)
+    assert terms["9606.E1"] == terms["9606.E2"] == {"GO:0000009"}
+
+
+@pytest.mark.parametrize(
+    ("name", "n_edges"),
+    [("biogrid.tab3.txt", 24), ("galFiltered.sif", 358), ("intact.mitab27.txt", 2)],
+)
+def test_real_samples(real_data, name, n_edges):
+    assert read_graph(real_data / "ppi/formats" / name).ecount() == n_edges
