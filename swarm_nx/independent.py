@@ -1,5 +1,6 @@
 """Whole independent runs, such as permutations or folds, through joblib and so through dask."""
 
+import pickle
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -38,9 +39,14 @@ def run_independently(
     if not items or (run.history and run.out_of_time()):
         return results
     seeds = [int(run.rng(stream, index).integers(2**63)) for index in range(len(items))]
-    outcomes = Parallel(run.threads, prefer="threads", return_as="generator", batch_size=1)(
-        delayed(_run_one)(task, data, item, seed, run.effort, run.halt)
-        for item, seed in zip(items, seeds, strict=True)
+    job = _shipped((data, items))
+    # Memory-mapped arrays would be read-only, for which kernels are not compiled.
+    parallel = Parallel(
+        run.threads, prefer="threads", return_as="generator", batch_size=1, max_nbytes=None
+    )
+    outcomes = parallel(
+        delayed(_run_one)(task, job, index, seed, run.effort, run.halt)
+        for index, seed in enumerate(seeds)
     )
     try:
         while len(results) < len(items) and not (results and run.out_of_time()):
@@ -56,8 +62,27 @@ def run_independently(
     return results
 
 
+def _shipped(job: Any) -> Any:
+    """On dask, the job as the result of a task, which each worker then fetches once.
+
+    joblib would scatter it instead, and scattered data dies with the worker that holds it.
+    """
+    from joblib.parallel import get_active_backend
+
+    client = getattr(get_active_backend()[0], "client", None)
+    if client is None:
+        return job
+    with warnings.catch_warnings(action="ignore"):  # dask advises scattering anything large
+        return client.submit(pickle.loads, pickle.dumps(job, protocol=4), pure=False)
+
+
 def _run_one(
-    task: Callable[[Any, Any, Run], T], data: Any, item: Any, seed: int, effort: Effort, halt: Flag
+    task: Callable[[Any, Any, Run], T],
+    job: tuple[Any, Sequence[Any]],
+    index: int,
+    seed: int,
+    effort: Effort,
+    halt: Flag,
 ) -> T:
     # In another process the flag is a copy that stays down, and the task simply runs out.
     def look_up(_: Step | None = None) -> None:
@@ -66,4 +91,4 @@ def _run_one(
 
     look_up()
     with Run(seed, effort, progress=look_up) as own:
-        return task(data, item, own)
+        return task(job[0], job[1][index], own)

@@ -4,7 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import count, islice
 from time import perf_counter
 from typing import Any, Self, TypeVar
@@ -42,7 +42,7 @@ class Run:
         """Raised when the run ends or its time is up. Long kernels poll it."""
         self.history: list[Step] = []
         self.stop_reason: StopReason = "converged"
-        self._progress = progress
+        self._progress, self._span = progress, (0.0, 1.0)
         self._listener: Callable[[Step], object] | None = progress if callable(progress) else None
         self._pool: ThreadPoolExecutor | None = None
         self._compiling = _CompileClock()
@@ -75,9 +75,24 @@ class Run:
     def seconds(self) -> float:
         return perf_counter() - self._start - self._compiling.seconds()
 
+    @contextmanager
+    def stage(self, start: float, end: float) -> Iterator[None]:
+        """Within this, a report from 0 to 1 covers only this part of the enclosing work."""
+        low, high = outer = self._span
+        self._span = low + (high - low) * start, low + (high - low) * end
+        try:
+            yield
+        finally:
+            self._span = outer
+
     def report(self, done: float, score: float | None = None) -> None:
         """End a round. The progress callable may raise from here, which cancels the run."""
-        step = Step(self.seconds, min(done, 1.0), None if score is None else float(score))
+        start, end = self._span
+        step = Step(
+            self.seconds,
+            start + (end - start) * min(done, 1.0),
+            None if score is None else float(score),
+        )
         self.history.append(step)
         if self._listener:
             self._listener(step)
@@ -107,18 +122,22 @@ class Run:
             return [task(item) for item in items]
         return [self._wait(future) for future in [self._submit(task, item) for item in items]]
 
-    def ahead(self, task: Callable[[int], T], call: Callable[..., T]) -> Iterator[T]:
-        """Yield task(0), task(1), ..., which the other threads start preparing at once.
+    @contextmanager
+    def ahead(
+        self, task: Callable[[int], T], call: Callable[..., T], spare: int
+    ) -> Iterator[Iterator[T]]:
+        """Give task(0), task(1), ..., which `spare` other threads start preparing at once.
 
         Rather than wait for one, this thread takes on the earliest that has not started,
-        through `call(task, index)`.
+        through `call(task, index)`. On leaving, tasks under way are left to end by themselves.
         """
-        if self.threads == 1:
-            return (call(task, index) for index in count())
-        workers = ThreadPoolExecutor(self.threads - 1, "swarm-nx")
-        self._cleanup.callback(workers.shutdown, cancel_futures=True)
+        if spare == 0:
+            yield (call(task, index) for index in count())
+            return
+        workers = ThreadPoolExecutor(spare, "swarm-nx")
+        self._cleanup.callback(workers.shutdown)
         upcoming = ((index, workers.submit(task, index)) for index in count())
-        queue = deque(islice(upcoming, 2 * self.threads))
+        queue = deque(islice(upcoming, 2 * spare + 2))
 
         def in_order() -> Iterator[T]:
             while True:
@@ -131,7 +150,10 @@ class Run:
                 queue.append(next(upcoming))
                 yield self._wait(queue.popleft()[1])
 
-        return in_order()
+        try:
+            yield in_order()
+        finally:
+            workers.shutdown(wait=False, cancel_futures=True)
 
     def _submit(self, task: Callable[..., T], *arguments: Any) -> "Future[T]":
         self._pool = self._pool or ThreadPoolExecutor(self.threads, "swarm-nx")

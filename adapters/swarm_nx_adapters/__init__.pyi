@@ -1,4 +1,5 @@
 from .api.communities import bat_communities as bat_communities
+from .api.sweep import resolution_sweep as resolution_sweep
 from .contract import InputError as InputError
 from .contract import RunRecord as RunRecord
 from .contract import Step as Step
@@ -8,3 +9,5 @@ from .formats.writers import save as save
 from .igraph_methods.communities import community_bat as community_bat
 from .registration import register as register
 from .results.communities import Communities as Communities
+from .results.sweep import Sweep as Sweep
+from .rewiring import Significance as Significance

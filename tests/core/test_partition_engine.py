@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swarm_nx.methods.communities.bat import Bat, singletons
+from swarm_nx.methods.communities.bat import Bat, Tuning, singletons
 from swarm_nx.methods.communities.objective import Objective
 from swarm_nx_adapters.inputs.graphs import as_edges
 from tests.support import small_graphs
@@ -28,7 +28,9 @@ def test_rows_equal_scipys(graph):
 def test_operators_keep_true_scores_and_never_lose(graph, name, seed):
     goal = Objective.of(as_edges(graph, "weight").to_graph(), name, 0.7)
     level = goal.level
-    bat = Bat(len(graph), goal.penalty, 1.0, np.random.default_rng(seed), np.zeros(1, np.uint8))
+    bat = Bat(
+        len(graph), Tuning(goal.penalty, 1.0), np.random.default_rng(seed), np.zeros(1, np.uint8)
+    )
     loud = bat.climb(level, bat.place(level, singletons(level)), loudness=2.0)
     other = bat.place(level, bat.hatch(level))
     flown = bat.fly(level, loud)

@@ -1,3 +1,4 @@
+import operator
 import threading
 import time
 
@@ -13,8 +14,7 @@ def test_tasks_come_back_in_index_order(threads):
         time.sleep(0.002 * (index % 3))
         return index
 
-    with Run(0, threads=threads) as run:
-        upcoming = run.ahead(task, lambda function, index: function(index))
+    with Run(0, threads=threads) as run, run.ahead(task, operator.call, threads - 1) as upcoming:
         assert [next(upcoming) for _ in range(20)] == run.map(task, range(20)) == list(range(20))
 
 

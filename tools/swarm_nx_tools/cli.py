@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 
 import swarm_nx
 from swarm_nx.errors import InputError
+from swarm_nx_tools.cluster import on_cluster
 from swarm_nx_tools.commands import COMMANDS, Command, field_order, models_of
 from swarm_nx_tools.options import Role
 
@@ -52,8 +53,8 @@ def _top(
 def _as_typer_command(command: Command) -> Callable[..., None]:
     model, _ = models_of(command)
 
-    def run(as_json: bool, **given: Any) -> None:
-        with _plain_errors():
+    def run(as_json: bool, scheduler: str | None = None, **given: Any) -> None:
+        with _plain_errors(), on_cluster(scheduler):
             reply = command(model(**given).watched_by(sys.stderr.isatty(), None))
         print(reply.model_dump_json() if as_json else "\n".join(map(_printable, reply.summary())))
 
@@ -63,6 +64,12 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
         for name, field in fields.items()
         if Role.MCP_ONLY not in field.metadata
     ]
+    if "n_jobs" in fields:
+        address = typer.Option(help="Send independent runs to the dask scheduler at this address.")
+        option = Annotated[str | None, address]
+        parameters.append(
+            Parameter("scheduler", Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        )
     flag = Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")]
     parameters.append(Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=flag))
     run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]

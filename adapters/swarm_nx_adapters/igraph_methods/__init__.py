@@ -7,7 +7,6 @@ from typing import Any
 import igraph
 
 from swarm_nx.errors import InputError
-from swarm_nx_adapters.api.communities import bat_communities
 from swarm_nx_adapters.inputs.edges import EdgeList
 from swarm_nx_adapters.inputs.graphs import from_igraph
 

@@ -1,5 +1,6 @@
 """`bat_communities` as an igraph method."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import igraph
@@ -9,7 +10,11 @@ from swarm_nx_adapters.igraph_methods import Weights, indexed_edges, seeded
 
 
 def community_bat(
-    graph: igraph.Graph, weights: Weights = None, resolution: float = 1.0, **options: Any
+    graph: igraph.Graph,
+    weights: Weights = None,
+    resolution: float = 1.0,
+    initial_membership: Sequence[int] | None = None,
+    **options: Any,
 ) -> igraph.VertexClustering:
     """Run `bat_communities` in the manner of ``Graph.community_leiden``.
 
@@ -19,6 +24,8 @@ def community_bat(
     weights : str, sequence or None
         An edge attribute, or one weight an edge. As in igraph, None ignores a ``weight`` attribute.
     resolution : float
+    initial_membership : sequence or None
+        A warm start: one label for each vertex.
     **options
         The other keywords of `bat_communities`. Without `seed`, one is drawn from Python's
         `random`, as igraph does, so ``random.seed`` fixes the result.
@@ -26,7 +33,7 @@ def community_bat(
     Returns
     -------
     igraph.VertexClustering
-        With ``.score`` and ``.run`` added.
+        With the ``.score``, ``.run`` and further figures of `Communities` added.
 
     Examples
     --------
@@ -35,6 +42,7 @@ def community_bat(
     0.4198
     """
     edges = indexed_edges(graph, weights)
+    options.setdefault("initial", initial_membership)
     found = bat_communities(edges, resolution=resolution, **seeded(options))
     scoring = {
         "weights": None if edges.weights is None else edges.weights.tolist(),
@@ -43,5 +51,6 @@ def community_bat(
     clustering = igraph.VertexClustering(
         graph, found.labels.tolist(), modularity=found.modularity, modularity_params=scoring
     )
-    clustering.score, clustering.run = found.score, found.run
+    for name in ("score", "run", "fixed", "confidence", "consensus", "significance"):
+        setattr(clustering, name, getattr(found, name))
     return clustering

@@ -16,8 +16,10 @@ from numpy.typing import NDArray
 from swarm_nx.kernels.jit import Flag, Floats, Indices, helper, inline, kernel
 from swarm_nx.kernels.rng import State, new_state, random_below
 
-# The columns of a mass array. SIZE counts the original nodes.
-OUT, IN, SIZE = 0, 1, 2
+# The columns of a mass array. PINS counts fixed labels, and SIZE the original nodes.
+OUT, IN, PINS, SIZE = 0, 1, 2, 3
+# The entries of a bounds array. Without a finite MAX_SIZE nothing is bounded; COUNT is 0 if free.
+MAX_SIZE, MIN_SIZE, COUNT = 0, 1, 2
 # Visiting a node costs about as much as scanning this many arcs.
 NODE_WORK = 8
 NOISE_SIZE = 4096
@@ -44,17 +46,27 @@ class Scratch(NamedTuple):
     rng: State
     work: NDArray[np.int64]  # arcs scanned, plus NODE_WORK for each node visited
     halt: Flag  # once raised, kernels return early with a valid partition
+    bounds: Floats  # a partition that meets them still does after any move
 
 
 _GUMBEL = -np.log(-np.log((np.arange(NOISE_SIZE) + 0.5) / NOISE_SIZE))
 _NOISE = np.random.default_rng(0).permutation(_GUMBEL)
 
 
-def new_scratch(n_nodes: int, rng: np.random.Generator, halt: Flag) -> Scratch:
+def new_bounds(max_size: float = np.inf, min_size: int = 1, count: int = 0) -> Floats:
+    return np.array([max_size, min_size, count], np.float64)
+
+
+def new_scratch(
+    n_nodes: int, rng: np.random.Generator, halt: Flag, bounds: Floats | None = None
+) -> Scratch:
     # Branch-free appends write one place past the end of a list.
     near, picked, order = np.empty((3, n_nodes + 1), np.uint32)
     work = np.zeros(1, np.int64)
-    return Scratch(np.zeros(n_nodes), near, picked, order, _NOISE, new_state(rng), work, halt)
+    limits = new_bounds() if bounds is None else bounds
+    return Scratch(
+        np.zeros(n_nodes), near, picked, order, _NOISE, new_state(rng), work, halt, limits
+    )
 
 
 def pass_work(level: Level) -> int:
@@ -72,14 +84,21 @@ def overlap(mass: Floats, node: int, totals: Floats, group: int) -> float:
 def add_mass(totals: Floats, group: int, mass: Floats, node: int, sign: float) -> None:
     totals[group, OUT] += sign * mass[node, OUT]
     totals[group, IN] += sign * mass[node, IN]
+    totals[group, PINS] += sign * mass[node, PINS]
     totals[group, SIZE] += sign * mass[node, SIZE]
+
+
+@inline
+def has_room(totals: Floats, group: int, mass: Floats, node: int, bounds: Floats) -> bool:
+    fits = totals[group, SIZE] + mass[node, SIZE] <= bounds[MAX_SIZE]
+    return fits & (totals[group, PINS] + mass[node, PINS] <= 1)
 
 
 @helper
 def total_masses(mass: Floats, labels: Indices, n_groups: int) -> Floats:
-    totals = np.empty((n_groups, 3))
+    totals = np.empty((n_groups, SIZE + 1))
     for group in range(n_groups):
-        totals[group, OUT] = totals[group, IN] = totals[group, SIZE] = 0.0
+        totals[group, OUT] = totals[group, IN] = totals[group, PINS] = totals[group, SIZE] = 0.0
     for node in range(len(labels)):
         add_mass(totals, labels[node], mass, node, 1.0)
     return totals

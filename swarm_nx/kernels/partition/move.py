@@ -6,17 +6,21 @@ import numpy as np
 
 from swarm_nx.kernels.jit import Floats, Indices, is_raised, kernel
 from swarm_nx.kernels.partition.level import (
+    COUNT,
+    MAX_SIZE,
+    MIN_SIZE,
     NODE_WORK,
     NOISE_SIZE,
     SIZE,
     Level,
     Scratch,
     add_mass,
+    has_room,
     overlap,
     shuffle_nodes,
     total_masses,
 )
-from swarm_nx.kernels.rng import random_bits
+from swarm_nx.kernels.rng import random_below, random_bits
 
 # A heated node ignores options that lie this many temperatures below its own.
 REACH = 4.0
@@ -59,7 +63,8 @@ def move_nodes(
     """
     indptr, indices, weights, mass = level
     totals, vacant = ledger
-    link, near, picked, order, noise, rng, work, halt = scratch
+    link, near, picked, order, noise, rng, work, halt, bounds = scratch
+    bounded, free_count = bounds[MAX_SIZE] < np.inf, bounds[COUNT] == 0
     n = len(labels)
     shuffle_nodes(indptr, order, rng)
     gain, spent, limit = 0.0, 0, 0
@@ -76,6 +81,9 @@ def move_nodes(
             if is_raised(halt):
                 return gain
             own, first, last = labels[node], indptr[node], indptr[node + 1]
+            left = totals[own, SIZE] - mass[node, SIZE]
+            if bounded and left < bounds[MIN_SIZE] and not (left == 0 and free_count):
+                continue
             spent += NODE_WORK + np.int64(last - first)
             inner = outer = 0.0
             n_picked = np.uint32(0)
@@ -101,6 +109,12 @@ def move_nodes(
                 n_near = np.uint32(n_near + (link[label] == 0))
                 link[label] += weights[arc]
             spent += np.int64(n_picked)
+            may_leave = free_count and mass[node, SIZE] >= bounds[MIN_SIZE]
+            if not may_leave:
+                # It cannot stand alone, so the least bad home may be one where it knows nobody.
+                stranger = labels[random_below(rng, n)]
+                near[n_near] = stranger
+                n_near = np.uint32(n_near + (stranger != own and link[stranger] == 0))
             draw = random_bits(rng)
             tolerance = MIN_GAIN * (inner + outer + abs(cost))
             choice, chosen = own, stay
@@ -110,14 +124,15 @@ def move_nodes(
                 label = near[i]
                 worth = link[label] - penalty * overlap(mass, node, totals, label)
                 link[label] = 0.0
+                if bounded and not has_room(totals, label, mass, node, bounds):
+                    continue
                 second = max(second, min(best, worth))
                 best = max(best, worth)
                 # Gumbel noise turns the maximum into a draw from the Boltzmann distribution.
                 noisy = worth + temperature * noise[(draw + i + 1) & (NOISE_SIZE - 1)]
                 if noisy > highest:
                     choice, chosen, highest = label, worth, noisy
-            alone = totals[own, SIZE] == mass[node, SIZE]
-            if best < -tolerance and not alone:
+            if best < -tolerance and left > 0 and may_leave:
                 choice, chosen = vacant[vacant[0]], 0.0
                 vacant[0] -= 1
             slack[node] = max(0.0, chosen - max(second, 0.0)) if chosen == best else chosen - best
@@ -129,7 +144,7 @@ def move_nodes(
             labels[node] = choice
             add_mass(totals, own, mass, node, -1.0)
             add_mass(totals, choice, mass, node, 1.0)
-            if alone:
+            if left == 0:
                 vacant[0] += 1
                 vacant[vacant[0]] = own
             spent += np.int64(last - first)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm_nx.kernels.jit import Flag, Indices
+from swarm_nx.kernels.jit import Flag, Floats, Indices
 from swarm_nx.kernels.partition.contract import connected_pieces, contract, renumber
 from swarm_nx.kernels.partition.cycle import cycle
 from swarm_nx.kernels.partition.level import Level, cut_and_null, new_scratch, pass_work
@@ -34,6 +34,17 @@ class Position(NamedTuple):
     score: float
 
 
+class Tuning(NamedTuple):
+    """What all the bats of a swarm share."""
+
+    penalty: float
+    heat_unit: float
+    bounds: Floats | None = None
+    most_communities: int = 0
+    frequency: float = 1.0
+    """Round which bounded bats explore."""
+
+
 by_score = attrgetter("score")
 
 
@@ -44,18 +55,16 @@ class HaltedError(Exception):
 class Bat:
     """The operators, with one generator and one count of work. Not for two threads at once."""
 
-    def __init__(
-        self, n_nodes: int, penalty: float, heat_unit: float, rng: np.random.Generator, halt: Flag
-    ) -> None:
-        self.penalty, self.heat_unit, self.rng = penalty, heat_unit, rng
-        self.scratch = new_scratch(n_nodes, rng, halt)
+    def __init__(self, n_nodes: int, tuning: Tuning, rng: np.random.Generator, halt: Flag) -> None:
+        self.tuning, self.penalty, self.rng = tuning, tuning.penalty, rng
+        self.scratch = new_scratch(n_nodes, rng, halt, tuning.bounds)
 
     @property
     def work(self) -> int:
         return int(self.scratch.work[0])
 
-    def hatch(self, level: Level) -> Indices:
-        """A fresh partition, grown from singletons."""
+    def hatch(self, level: Level, otherwise: Indices | None = None) -> Indices:
+        """A fresh partition, grown from singletons; `otherwise` if none within bounds is found."""
         labels = singletons(level)
         self._cycle(level, labels, frequency=exp(self.rng.uniform(*HATCH_LOG_FREQUENCY)))
         self._cycle(level, labels, loudness=QUIET)
@@ -93,7 +102,7 @@ class Bat:
         steps = 4 * pass_work(level) // (3 * (pass_work(core) + CALL_WORK // 8))
         for _ in range(min(max(steps, 1), MAX_FOLLOW_STEPS)):
             if self.rng.random() < FOLLOW_HATCH_SHARE:
-                child = self.cross(core, child, self.hatch(core))
+                child = self.cross(core, child, self.hatch(core, child.labels))
             else:
                 child = self.fly(core, child)
         child = self.climb(level, Position(child.labels.take(groups), child.score))
@@ -139,7 +148,7 @@ class Bat:
         loudness: float = 0.0,
         sweeps: int = HOT_SWEEPS,
     ) -> float:
-        penalty, heat = self.penalty * frequency, loudness * self.heat_unit
+        penalty, heat = self.penalty * frequency, loudness * self.tuning.heat_unit
         self.scratch.work[0] += CALL_WORK
         # Polishing at a shifted resolution would be undone by the next cycle.
         gain = cycle(

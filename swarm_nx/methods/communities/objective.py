@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Floats, Indices
-from swarm_nx.kernels.partition.level import IN, OUT, SIZE, Level, cut_and_null
+from swarm_nx.kernels.partition.level import IN, OUT, PINS, SIZE, Level, cut_and_null
 
 ObjectiveName = Literal["modularity", "cpm"]
 
@@ -30,6 +30,7 @@ class Objective:
         sides = 1 if graph.directed else 2
         total = float(graph.out_strength.sum()) / sides
         mass = np.ones((graph.n_nodes, SIZE + 1))
+        mass[:, PINS] = 0
         level = Level(graph.indptr, graph.indices, graph.weights, mass)
         if name == "cpm":
             return cls(level, resolution / sides, total, 1.0, False)
@@ -44,8 +45,8 @@ class Objective:
         Rescaled weights then give the same bits, and so break ties the same way.
         """
         indptr, indices, weights, mass = self.level
-        scale = float(weights.max())
-        if not scale == 1 == weights.min():
+        scale = float(weights.max(initial=0)) or 1.0
+        if not scale == 1 == weights.min(initial=1):
             weights = np.maximum(_rounded(weights / scale), np.finfo(np.float32).tiny)
         level = Level(indptr, indices, weights, _rounded(mass))
         penalty, total = _rounded([self.penalty / scale, self.total_weight / scale]).tolist()

@@ -1,17 +1,19 @@
 """The swarm: a leader that follows one new scout a generation, and a roost of earlier scouts."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import count
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
 from math import sqrt
 from typing import Any, TypeVar
 
+import numpy as np
+
 from swarm_nx.kernels.jit import Indices
-from swarm_nx.kernels.partition.contract import connected_pieces
-from swarm_nx.kernels.partition.level import pass_work
-from swarm_nx.methods.communities.bat import QUIET, Bat, HaltedError, Position, by_score, singletons
-from swarm_nx.methods.communities.objective import Objective
+from swarm_nx.kernels.partition.contract import connected_pieces, renumber
+from swarm_nx.kernels.partition.level import SIZE, pass_work
+from swarm_nx.methods.communities.bat import QUIET, HaltedError, Position, by_score, singletons
 from swarm_nx.methods.communities.prepare import prepare
+from swarm_nx.methods.communities.problem import Problem
 from swarm_nx.run import Run
 
 T = TypeVar("T")
@@ -19,6 +21,7 @@ T = TypeVar("T")
 # Budgets, in passes over the graph. A small graph gets as much as one of the least size.
 PASSES = {"fast": 130, "normal": 1000, "thorough": 10_000}
 LEAST_SIZE = {"fast": 2000, "normal": 50_000, "thorough": 50_000}
+WARM_PASSES, SHORT_LEAST_SIZE = 60, 2000
 # Sizes of a graph, as the work of one pass.
 THREADED_GRAPH, SMALL_GRAPH, HUGE_GRAPH = 10_000, 50_000, 1_000_000
 # Gains, as shares of the total weight, below which a kind of step is given up.
@@ -29,30 +32,40 @@ ROOST_SIZE = 6
 IDLE_GENERATIONS, FRUITLESS_RESTARTS = 8, 4
 
 
-def search(objective: Objective, run: Run) -> Indices:
-    """The best partition found, with every community connected."""
-    if len(objective.level.indices) == 0:
-        return singletons(objective.level)
-    swarm = _Swarm(objective.standardised(), run)
-    return connected_pieces(objective.level, swarm.best_labels())
+def search(
+    problem: Problem, run: Run, starts: Sequence[Indices] = (), passes: int | None = None
+) -> Indices:
+    """The best partition found, which is no worse than any start that meets the constraints.
+
+    `passes` replaces the budget of the run's effort.
+    """
+    level = problem.objective.level
+    if len(level.mass) == 0 or (len(level.indices) == 0 and problem.constraints.absent):
+        return singletons(level)
+    standard = replace(problem, objective=problem.objective.standardised())
+    return _Swarm(standard, list(starts), passes, run).best_labels()
 
 
 class _Swarm:
-    def __init__(self, objective: Objective, run: Run) -> None:
-        self.objective, self.run = objective, run
-        n_nodes, weights = len(objective.level.mass), objective.level.weights
-        # Dense graphs run too cold at the temperature of one edge.
-        self.heat_unit = float(weights.mean()) * max(1.0, sqrt(len(weights) / n_nodes / 30))
-        self.interruptible = pass_work(objective.level) > HUGE_GRAPH
-        self.bat = self._new_bat(n_nodes, 1)
-        self.level, self.node_of, self.best = self._call(prepare, objective, self.bat)
+    def __init__(
+        self, problem: Problem, starts: list[Indices], passes: int | None, run: Run
+    ) -> None:
+        self.objective, self.constraints, self.run = problem.objective, problem.constraints, run
+        self.interruptible = pass_work(self.objective.level) > HUGE_GRAPH
+        prepared = self._call(prepare, problem, starts, run.rng(1), run.halt)
+        self.bat, self.level, self.node_of, self.starts = prepared
+        self.best = max(self.starts, key=by_score)
         self.size = pass_work(self.level)
-        self.budget = PASSES[run.effort] * max(self.size, LEAST_SIZE[run.effort])
+        if passes is None:
+            passes = WARM_PASSES if starts and run.effort == "fast" else PASSES[run.effort]
+            self.budget = passes * max(self.size, LEAST_SIZE[run.effort])
+        else:
+            self.budget = passes * max(self.size, SHORT_LEAST_SIZE)
         self.scouts_work = 0
 
     def best_labels(self) -> Indices:
-        with suppress(HaltedError):
-            for position in self._steps():
+        with suppress(HaltedError), closing(self._steps()) as steps:
+            for position in steps:
                 self.best = max(position, self.best, key=by_score)
                 done = (self.bat.work + self.scouts_work) / self.budget
                 self.run.report(done, self.objective.value(self.best.score))
@@ -60,15 +73,37 @@ class _Swarm:
                     self.run.budget_spent()
                 if done >= 1 or self.run.out_of_time():
                     break
-        return self.best.labels.take(self.node_of)
+        return self._connected(self.best.labels).take(self.node_of)
 
-    def _steps(self) -> Iterator[Position]:
+    def _connected(self, labels: Indices) -> Indices:
+        """Split communities into their pieces, which never lowers the score, where allowed."""
+        if self.constraints.n_communities is not None:
+            return labels
+        pieces = connected_pieces(self.level, labels)
+        if self.constraints.min_size > 1:
+            small = (
+                np.bincount(pieces, self.level.mass[:, SIZE])[pieces] < self.constraints.min_size
+            )
+            whole = np.isin(labels, labels[small])
+            pieces = np.where(whole, labels + np.uint32(len(labels)), pieces)
+            renumber(pieces, 2 * len(labels))
+        return pieces
+
+    def _steps(self) -> Generator[Position]:
         """The leader after each operator; it ends when the swarm has converged."""
-        leader = self._call(self.bat.climb, self.level, self.best)
-        yield leader
-        threaded = self.size > THREADED_GRAPH
+        if len(self.starts) > 1:
+            first = self._call(self.bat.follow, self.level, self.starts)
+        else:
+            first = self._call(self.bat.climb, self.level, self.best)
+        yield first
+        threaded = self.size > THREADED_GRAPH and self.budget > WARM_PASSES * self.size
         scouts: Iterator[tuple[Position, int]]
-        scouts = self.run.ahead(self._scout, self._call) if threaded else map(self._scout, count())
+        with self.run.ahead(self._scout, self._call, threaded * (self.run.threads - 1)) as scouts:
+            for leader in self._lone_flights(first):
+                yield leader
+            yield from self._generations(leader, scouts)
+
+    def _lone_flights(self, leader: Position) -> Iterator[Position]:
         # Graphs with weak structure keep gaining from ever slower cooling.
         for sweeps in ANNEALING_SWEEPS:
             before = leader
@@ -82,7 +117,6 @@ class _Swarm:
             yield leader
             if self._gain(before, leader) < FLIGHT_GAIN:
                 break
-        yield from self._generations(leader, scouts)
 
     def _generations(
         self, leader: Position | None, scouts: Iterator[tuple[Position, int]]
@@ -118,7 +152,8 @@ class _Swarm:
     def _scout(self, index: int) -> tuple[Position, int]:
         """A new bat's position and its cost. It depends on the index alone, not on the swarm."""
         generation = index + 2
-        bat = self._new_bat(len(self.level.mass), generation)
+        rng = self.run.rng(generation)
+        bat = type(self.bat)(len(self.level.mass), self.bat.tuning, rng, self.run.halt)
         position = bat.place(self.level, bat.hatch(self.level))
         for _ in range(SCOUT_FLIGHTS):
             before, position = position, bat.fly(self.level, position)
@@ -126,12 +161,8 @@ class _Swarm:
                 break
         return position, bat.work
 
-    def _new_bat(self, n_nodes: int, generation: int) -> Bat:
-        rng = self.run.rng(generation)
-        return Bat(n_nodes, self.objective.penalty, self.heat_unit, rng, self.run.halt)
-
     def _gain(self, before: Position, after: Position) -> float:
-        return (after.score - before.score) / self.objective.total_weight
+        return (after.score - before.score) / (self.objective.total_weight or 1.0)
 
     def _same(self, one: Position, other: Position) -> bool:
         return abs(self._gain(one, other)) < 1e-10

@@ -1,6 +1,6 @@
 """One file a command: its request, its reply, and `def name(request) -> reply`.
 
-The function is named as its file. Its name and docstring become those of the CLI command and the MCP tool.
+The function is named as its file, and gives the CLI command and the MCP tool its docstring.
 """
 
 from collections.abc import Callable

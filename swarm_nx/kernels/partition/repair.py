@@ -1,0 +1,120 @@
+"""Force a partition within its bounds. Moves made afterwards keep it there, and improve it."""
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Floats, Indices, kernel
+from swarm_nx.kernels.partition.level import (
+    MIN_SIZE,
+    NODE_WORK,
+    SIZE,
+    Level,
+    Scratch,
+    add_mass,
+    has_room,
+    overlap,
+)
+
+# Beyond its neighbours, a homeless node looks at this many communities that have room.
+STRANGERS = 48
+
+
+@kernel
+def rehome(
+    level: Level,
+    labels: Indices,
+    homeless: Indices,
+    totals: Floats,
+    penalty: float,
+    scratch: Scratch,
+) -> None:
+    """Put each homeless node, in turn, in the best community that has room, if any has.
+
+    The communities are the rows of `totals`. A homeless node has a label beyond them.
+    """
+    indptr, indices, weights, mass = level
+    link, near, bounds = scratch.link, scratch.near, scratch.bounds
+    count = len(totals)
+    cursor = spent = 0
+    for node in homeless:
+        n_near = 0
+        for arc in range(indptr[node], indptr[node + 1]):
+            label = labels[indices[arc]]
+            if label < count:
+                near[n_near] = label
+                n_near += link[label] == 0
+                link[label] += weights[arc]
+        looked = found = 0
+        while looked < count and found < STRANGERS and not (found and looked > 4 * STRANGERS):
+            cursor = (cursor + 1) % count
+            looked += 1
+            if link[cursor] == 0 and has_room(totals, cursor, mass, node, bounds):
+                near[n_near] = cursor
+                n_near, found = n_near + 1, found + 1
+        best = -np.inf
+        for i in range(n_near):
+            label = near[i]
+            worth = link[label] - penalty * overlap(mass, node, totals, label)
+            link[label] = 0.0
+            if worth > best and has_room(totals, label, mass, node, bounds):
+                labels[node], best = label, worth
+        if labels[node] < count:
+            add_mass(totals, labels[node], mass, node, 1.0)
+        spent += NODE_WORK + looked + np.int64(indptr[node + 1] - indptr[node])
+    scratch.work[0] += spent
+
+
+@kernel
+def fill(
+    level: Level,
+    labels: Indices,
+    members: Indices,
+    seeds: Indices,
+    totals: Floats,
+    scratch: Scratch,
+) -> None:
+    """Grow each undersized community breadth first, with nodes that the others can spare.
+
+    `members` lists the nodes by label. Where growth stalls, it goes on from the next of `seeds`.
+    """
+    indptr, indices, _, mass = level
+    queue, bounds = scratch.order, scratch.bounds
+    least, n = bounds[MIN_SIZE], len(labels)
+    first_labels = labels.copy()
+    member = next_seed = 0
+    for label in range(len(totals)):
+        head = tail = 0
+        while member < n and first_labels[members[member]] == label:
+            queue[tail] = members[member]
+            member, tail = member + 1, tail + 1
+        while totals[label, SIZE] < least and (head < tail or next_seed < n):
+            if head < tail:
+                candidates = indices[indptr[queue[head]] : indptr[queue[head] + 1]]
+                head += 1
+            else:
+                candidates = seeds[next_seed : next_seed + 1]
+                next_seed += 1
+            for node in candidates:
+                donor = labels[node]
+                spare = totals[donor, SIZE] - mass[node, SIZE] >= least
+                if (
+                    spare
+                    and totals[label, SIZE] < least
+                    and has_room(totals, label, mass, node, bounds)
+                ):
+                    add_mass(totals, donor, mass, node, -1.0)
+                    add_mass(totals, label, mass, node, 1.0)
+                    labels[node], queue[tail] = label, node
+                    tail += 1
+    scratch.work[0] += NODE_WORK * n
+
+
+@kernel
+def evict(mass: Floats, labels: Indices, totals: Floats, bounds: Floats) -> None:
+    """Give a new label, beyond the rows of `totals`, to each node that overfills its community."""
+    fresh = len(totals)
+    for node in range(len(labels)):
+        if has_room(totals, labels[node], mass, node, bounds):
+            add_mass(totals, labels[node], mass, node, 1.0)
+        else:
+            labels[node] = fresh
+            fresh += 1

@@ -1,0 +1,74 @@
+"""Search a range of resolutions, in which each one learns from its neighbours."""
+
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from swarm_nx.graph import Graph
+from swarm_nx.independent import run_independently
+from swarm_nx.kernels.jit import Indices
+from swarm_nx.methods.communities.ensemble import SWEEP
+from swarm_nx.methods.communities.objective import Objective, ObjectiveName
+from swarm_nx.methods.communities.problem import Problem
+from swarm_nx.methods.communities.search import search
+from swarm_nx.methods.communities.stability import agreement
+from swarm_nx.run import Run
+
+# Independent searches at each resolution, their passes, and the passes for recombining them.
+BUDGETS = {"fast": (2, 15, 1), "normal": (2, 25, 1), "thorough": (4, 250, 250)}
+STABLE_AGREEMENT = 0.9
+
+
+class SweepStep(NamedTuple):
+    labels: Indices
+    stability: float
+
+
+def sweep(
+    graph: Graph, name: ObjectiveName, resolutions: Sequence[float], run: Run
+) -> list[SweepStep]:
+    """One step for each ascending resolution; at the time limit, for the leading ones."""
+    repeats, passes, recombining = BUDGETS[run.effort]
+    with run.stage(0.0, 0.65):
+        jobs = [resolution for resolution in resolutions for _ in range(repeats)]
+        found = run_independently(run, _search_at, (graph, name, passes), jobs, stream=SWEEP)
+    rivals = [
+        found[start : start + repeats] for start in range(0, len(found) - repeats + 1, repeats)
+    ]
+    steps: list[SweepStep] = []
+    for index, own in enumerate(rivals):
+        below, above = [step.labels for step in steps[-1:]], rivals[index + 1 : index + 2]
+        problem = Problem(Objective.of(graph, name, resolutions[index]))
+        with run.stage(0.65 + 0.35 * index / len(rivals), 0.65 + 0.35 * (index + 1) / len(rivals)):
+            labels = search(problem, run, [*own, *below, *(each[0] for each in above)], recombining)
+        agreed = np.concatenate([agreement(*pair) for pair in combinations(own, 2)])
+        steps.append(SweepStep(labels, float(agreed.mean()) if len(agreed) else 1.0))
+    return steps
+
+
+def stable_ranges(steps: Sequence[SweepStep]) -> list[tuple[int, int]]:
+    """The first and last step of each stretch over which one repeatable partition persists."""
+
+    def repeatable(step: SweepStep) -> bool:
+        sizes = np.bincount(step.labels)
+        # One giant community, or singletons, would repeat at any resolution and say nothing.
+        return step.stability >= STABLE_AGREEMENT and 1 < sizes.max(initial=0) < 0.9 * len(
+            step.labels
+        )
+
+    ranges: list[tuple[int, int]] = []
+    for index, (step, following) in enumerate(pairwise(steps)):
+        if not (repeatable(step) and repeatable(following)):
+            continue
+        # A stretch is compared with its first step, so that slow drift ends it too.
+        first = ranges[-1][0] if ranges and ranges[-1][1] == index else index
+        if agreement(steps[first].labels, following.labels).mean() >= STABLE_AGREEMENT:
+            ranges[len(ranges) - (first < index) :] = [(first, index + 1)]
+    return ranges
+
+
+def _search_at(job: tuple[Graph, ObjectiveName, int], resolution: float, run: Run) -> Indices:
+    graph, name, passes = job
+    return search(Problem(Objective.of(graph, name, resolution)), run, passes=passes)
