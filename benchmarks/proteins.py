@@ -76,7 +76,7 @@ def write_files(planted: Interactome, name: str) -> tuple[Path, Path]:
 
 
 @cache
-def _abc_file(name: str) -> Path:
+def abc_file(name: str) -> Path:
     graph = next(case.graph for case in cases() if case.name == name)
     path = scratch_file(f"{name}.abc")
     graph.write_ncol(str(path), weights="weight" if graph.is_weighted() else None)
@@ -86,7 +86,7 @@ def _abc_file(name: str) -> Path:
 def mcl(case: Case, inflation: float = 2.0) -> list[set[str]]:
     """Debian's mcl, on one thread, from file to file."""
     output = scratch_file("mcl.out")
-    command = ["mcl", _abc_file(case.name), "--abc", "-I", str(inflation), "-o", output]
+    command = ["mcl", abc_file(case.name), "--abc", "-I", str(inflation), "-o", output]
     subprocess.run(command, check=True, capture_output=True)
     return swarm_nx.read_groups(output, layout="lines")
 

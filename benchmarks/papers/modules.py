@@ -1,13 +1,16 @@
 """The experiments of BA-FMD's paper, in its metrics, as mean and deviation over seeds."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
+from io import StringIO
 
 import numpy as np
+from protclus import COACH
 
 import swarm_nx
 from benchmarks.harness import print_table
-from benchmarks.proteins import HAS_MCL, Case, cases, leiden_cpm, mcl
+from benchmarks.proteins import HAS_MCL, Case, abc_file, cases, leiden_cpm, mcl
 
 SEVEN = "coverage", "precision", "recall", "f_measure", "sensitivity", "ppv", "accuracy"
 SEEDS = 3
@@ -22,6 +25,11 @@ def published(case: Case, seed: int, effort: str = "normal", **settings: float) 
 
 def default(case: Case, seed: int, effort: str = "normal") -> swarm_nx.Modules:
     return swarm_nx.bat_modules(case.graph, case.terms, effort=effort, seed=seed)
+
+
+def coach(case: Case) -> list[set[str]]:
+    with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+        return [set(group) for group in COACH(str(abc_file(case.name))).cluster()]
 
 
 def spread(values: Sequence[Sequence[float]], digits: int = 3) -> list[str]:
@@ -44,7 +52,11 @@ COLUMNS = ["modules", "mean size", "Na", "Nb", "Cv", "Pr", "Rc", "Fm", "Sn", "PP
 
 
 def comparison() -> None:
-    """Table 3 and figure 9. On the largest network the published search stops at 100 generations."""
+    """Table 3 and figure 9.
+
+    For time's sake, on the largest network the published search stops at 100 generations and MCL
+    is left to the main suite; COACH, in pure Python, runs on the sparsest network only.
+    """
 
     def rows() -> Iterator[list[str]]:
         for case in cases():
@@ -58,6 +70,8 @@ def comparison() -> None:
                 yield [case.name, name, *summary(case, method)]
             if HAS_MCL and not large:
                 yield [case.name, "MCL", *summary(case, lambda _, case=case: mcl(case), 1)]
+            if case.name == "Krogan core":
+                yield [case.name, "COACH", *summary(case, lambda _, case=case: coach(case), 1)]
 
     print_table(["network", "method", *COLUMNS], rows())
 

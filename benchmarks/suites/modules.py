@@ -1,4 +1,4 @@
-"""`bat_modules` beside MCL and Leiden's constant Potts model, and ClusterONE's and EWCA's figures."""
+"""`bat_modules` beside MCL, Leiden's constant Potts model, ClusterONE and EWCA."""
 
 from collections.abc import Iterator
 from functools import cache

@@ -1,5 +1,6 @@
 """Which terms are over-represented in which groups."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy.sparse import csr_array
 
 # One protein alone says nothing of its group.
 MIN_HITS = 2
+TESTS_PER_PAUSE = 2000
 
 
 class Enriched(NamedTuple):
@@ -20,11 +22,12 @@ class Enriched(NamedTuple):
     fdr: np.ndarray
 
 
-def over_represented(groups: csr_array, terms: csr_array) -> Enriched:
+def over_represented(groups: csr_array, terms: csr_array, pause: Callable[[], object]) -> Enriched:
     """One-sided hypergeometric tests among the proteins that have any term.
 
     `groups` is groups by proteins, `terms` proteins by terms. The correction counts every pair
-    of a group and a term that could have had enough hits, whether or not it did.
+    of a group and a term that could have had enough hits, whether or not it did. `pause` is
+    called now and then, and may raise to cancel.
     """
     from scipy.stats import false_discovery_control, hypergeom
 
@@ -35,7 +38,11 @@ def over_represented(groups: csr_array, terms: csr_array) -> Enriched:
     tested = (counts.data >= MIN_HITS) & (counts.data > expected)
     group, term, hits = counts.row[tested], counts.col[tested], counts.data[tested]
     cases, case = np.unique([hits, carriers[term], drawn[group]], axis=1, return_inverse=True)
-    p_values = hypergeom.sf(cases[0] - 1, population, cases[1], cases[2])[case.ravel()]
+    tails = []
+    for block in np.array_split(cases, 1 + cases.shape[1] // TESTS_PER_PAUSE, axis=1):
+        tails.append(hypergeom.sf(block[0] - 1, population, block[1], block[2]))
+        pause()
+    p_values = np.concatenate(tails)[case.ravel()]
     n_tests = np.count_nonzero(drawn >= MIN_HITS) * np.count_nonzero(carriers >= MIN_HITS)
     # The same as adding the other pairs with a p-value of 1.
     fdr = false_discovery_control(p_values) * n_tests / len(hits) if len(hits) else p_values

@@ -98,6 +98,8 @@ def test_string_download(write, monkeypatch, piece):
 
 def test_string_export_and_min_score_on_any_list(write):
     assert edges_of(write(EXPORT)) == [("A B", 0.9), ("B C", 0.2)]
+    for untidy in f"My network\n\n{EXPORT}", EXPORT.replace("\n", "\t\r\n"):
+        assert edges_of(write(untidy)) == edges_of(write(EXPORT))
     assert edges_of(write(EXPORT), min_score=400) == [("A B", 0.9)]
     assert edges_of(write("a b 1\nb c 3\n"), min_score=2, unweighted=True) == [("b c", None)]
     for content, words in ("a b\n", "no weights"), ("a b 1\n", "Lower --min-score"):

@@ -129,7 +129,7 @@ def test_selection():
 def test_merge(threshold, count):
     # {2} has 1.0 towards {0, 1}; then the triangles have 0.5 over 3 between them.
     labels = np.array([0, 0, 2, 3, 3, 3], np.uint32)
-    assert len(set(published.merge(GRAPH, labels, np.full(14, 0.5), threshold))) == count
+    assert len(set(published.merge(GRAPH, labels, np.full(14, 0.5), threshold, Run(0)))) == count
 
 
 @pytest.mark.parametrize(("density", "count"), [(7 / 15 - 0.01, 1), (7 / 15 + 0.01, 6)])

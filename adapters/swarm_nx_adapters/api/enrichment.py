@@ -1,6 +1,6 @@
 """The terms that are over-represented in groups of proteins."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -76,10 +76,11 @@ def describe(
     annotations: Annotations,
     circular: bool,
     top: int = TOP_TERMS,
+    pause: Callable[[], object] = lambda: None,
 ) -> tuple[list[list[Term]], list[str]]:
     """Each group's top terms and its name. Components name a group first, as complexes are such."""
     matrix, ids = annotations.propagated(proteins)
-    found = over_represented(incidence(groups, proteins), matrix)
+    found = over_represented(incidence(groups, proteins), matrix, pause)
     sizes = np.array([len(group) for group in groups], int)
     fitting = (found.p_value <= NAMING_P) & (found.hits >= NAMING_SHARE * sizes[found.group])
     component = np.array([annotations.aspects.get(term) == COMPONENT for term in ids], bool)

@@ -11,6 +11,7 @@ from swarm_nx.errors import InputError
 from swarm_nx.graph import Graph
 from swarm_nx.methods.modules.evidence import levelled, weigh
 from swarm_nx.methods.modules.published import search_published
+from swarm_nx.methods.modules.rounds import look_up
 from swarm_nx.methods.modules.search import search
 from swarm_nx.methods.modules.selection import MIN_QUALITY, RESOLUTIONS, select
 from swarm_nx.methods.modules.settings import ModuleSettings
@@ -126,7 +127,9 @@ def bat_modules(
         terms: list[list[Term]] = [[] for _ in modules]
         names, n_annotated = [""] * len(modules), None
         if known:
-            terms, names = describe(modules, nodes, known, circular=bool(guide_terms))
+            terms, names = describe(
+                modules, nodes, known, bool(guide_terms), pause=lambda: look_up(run)
+            )
             n_annotated = sum(not ROOTS.issuperset(known.get(node, ())) for node in nodes)
         return Modules(
             edges.callers_nodes(), modules, scores, run.record(),

@@ -92,7 +92,7 @@ def _collect(records: Iterator[Record], aliases: Aliases | None) -> Annotations:
         for rank, names in enumerate(([identifier], [symbol], synonyms.split("|"))):
             for name in filter(None, map(clean_name, names if terms else ())):
                 ranks[rank][name] |= terms
-                claims[name].add(symbol)
+                claims[name].add(symbol.strip())
     ranks[2] = {name: terms for name, terms in ranks[2].items() if len(claims[name]) == 1}
     for by_name in reversed(ranks):
         shown: dict[str, set[str]] = defaultdict(set)
@@ -160,9 +160,10 @@ def _plain(table: Table) -> Iterator[Record]:
     name = next((i for i in free if i < len(words) and _TERM_NAME.fullmatch(words[i])), None)
     for _, cells in table.rows(int(headed)):
         cells += [""] * (table.width - len(cells))
-        if any(cell == "NOT" or cell.startswith("NOT|") for cell in cells):
+        identifier, cells[protein] = cells[protein], ""
+        rest = "|".join(cells)
+        if "NOT" in rest and "NOT" in rest.split("|"):
             continue
-        rest = "|".join(cell for i, cell in enumerate(cells) if i not in (protein, aspect))
         terms = _GO_ID.findall(rest) if has_go else split_terms(rest)
-        known = ["" if column is None else cells[column] for column in (aspect, name)]
-        yield Record(cells[protein], "", "", terms, *known)
+        known = "" if aspect is None else cells[aspect], "" if name is None else cells[name]
+        yield Record(identifier, "", "", terms, *known)

@@ -111,7 +111,8 @@ def _gmt(table: Table) -> list[set[str]]:
 
 
 def _from_header(table: Table) -> list[set[str]] | None:
-    for header, skip in (table.head[0].cells, 1), (table.remark, 0):
+    tops = [(row.cells, skip) for skip, row in enumerate(table.head[:2], 1)]
+    for header, skip in [*tops, (table.remark, 0)]:
         words = [plain_word(cell) for cell in header]
         node, group, members = (
             next((i for i, word in enumerate(words) if pattern.fullmatch(word)), None)

@@ -17,7 +17,7 @@ from swarm_nx_adapters.formats.source import Source
 
 # In order of preference. A space stands for any run of spaces and tabs.
 SEPARATORS = "\t", ";", ",", "|", " "
-SAMPLE_ROWS = 200
+SAMPLE_ROWS, MAX_TITLES = 200, 10
 PIECE_BYTES = 2**24
 _FILLER = b' \t\n,;|"'
 _NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
@@ -264,7 +264,7 @@ def _blank_comments(source: Source) -> dict[int, str]:
     for number, line in enumerate(io.BytesIO(source.data), 1):
         if re.match(rb"[ \t]*" + marks, line):
             leading[number] = line.decode().lstrip("#% \t")
-        elif line.strip():
+        elif line.strip() and number > len(leading) + MAX_TITLES:
             break
     if b"#" in source.data or b"%" in source.data:
         source.data = re.sub(rb"(?m)^[ \t]*" + marks + rb".*", b"", source.data)
@@ -302,7 +302,7 @@ def _count_titles(rows: list[Row]) -> int:
     widths = Counter(len(row.cells) for row in rows)
     usual = max(widths, key=lambda width: (widths[width], width))
     titles = 0
-    for count, (row, below) in enumerate(pairwise(rows[:11]), 1):
+    for count, (row, below) in enumerate(pairwise(rows[: MAX_TITLES + 1]), 1):
         if len(row.cells) == usual:
             break
         lone = len(row.cells) == 1

@@ -2,10 +2,11 @@
 
 import heapq
 from collections.abc import Iterator
+from itertools import pairwise
 from math import exp
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array, eye_array
+from scipy.sparse import csr_array, eye_array
 
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Floats, Indices
@@ -44,7 +45,7 @@ def search_published(
         run.report(generation / limit, colony.best_fitness)
     else:
         run.budget_spent()
-    labels = merge(graph, decode(network, colony.best), functional, settings.merge_threshold)
+    labels = merge(graph, decode(network, colony.best), functional, settings.merge_threshold, run)
     run.report(1.0, colony.best_fitness)
     return drop_sparse(graph, labels, settings.min_density)
 
@@ -146,23 +147,18 @@ class Colony:
                     return
 
 
-def merge(graph: Graph, labels: Indices, similarity: Floats, threshold: float) -> Indices:
+def merge(graph: Graph, labels: Indices, similarity: Floats, threshold: float, run: Run) -> Indices:
     """Keep joining the pair with the most similarity between them, for the smaller one's size."""
     n = graph.n_nodes
-    pairs = coo_array((similarity, (labels[arc_sources(graph)], labels[graph.indices])), (n, n))
-    pairs.sum_duplicates()
-    between: list[dict[int, float]] = [{} for _ in range(n)]
-    for a, b, total in zip(
-        pairs.row.tolist(), pairs.col.tolist(), pairs.data.tolist(), strict=True
-    ):
-        if a != b:
-            between[a][b] = total
+    between = _between_modules(graph, labels, similarity)
     sizes, joins = np.bincount(labels, minlength=n).tolist(), []
 
     def entry(a: int, b: int) -> tuple[float, int, int]:
         return -between[a][b] / min(sizes[a], sizes[b]), a, b
 
-    queue = [entry(a, b) for a in range(n) for b in between[a] if a < b]
+    # Only a join can raise a pair's figure, and it queues the pair again.
+    entries = (entry(a, b) for a in range(n) for b in between[a] if a < b)
+    queue = [pair for pair in entries if -pair[0] > threshold]
     heapq.heapify(queue)
     while queue and -queue[0][0] > threshold:
         _, a, b = queued = heapq.heappop(queue)
@@ -174,6 +170,7 @@ def merge(graph: Graph, labels: Indices, similarity: Floats, threshold: float) -
         kept, gone = (a, b) if len(between[a]) >= len(between[b]) else (b, a)
         sizes[kept] += sizes[gone]
         joins.append((kept, gone))
+        look_up(run)
         neighbours, between[gone] = between[gone], {}
         for other, total in neighbours.items():
             del between[other][gone]
@@ -184,6 +181,15 @@ def merge(graph: Graph, labels: Indices, similarity: Floats, threshold: float) -
     for kept, gone in reversed(joins):
         final[gone] = final[kept]
     return final[labels]
+
+
+def _between_modules(graph: Graph, labels: Indices, similarity: Floats) -> list[dict[int, float]]:
+    """For each module, the similarity summed over its edges to each other one."""
+    own, other, n = labels[arc_sources(graph)], labels[graph.indices], graph.n_nodes
+    pairs = csr_array((similarity * (own != other), (own, other)), shape=(n, n))
+    pairs.eliminate_zeros()
+    others, totals = pairs.indices.tolist(), pairs.data.tolist()
+    return [dict(zip(others[a:b], totals[a:b], strict=True)) for a, b in pairwise(pairs.indptr)]
 
 
 def drop_sparse(graph: Graph, labels: Indices, min_density: float) -> Indices:

@@ -28,8 +28,15 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     columns = end_columns(table, header, options, *symbols)
     ends: list[str] = []
     organisms, unwanted = set(), 0
-    for _, cells in table.rows(skip, max(*columns, *ORGANISMS) + 1):
-        if not is_wanted(cells[SYSTEM_TYPE].strip().lower() == "genetic", options):
+    for line, cells in table.rows(skip, max(*columns, *ORGANISMS) + 1):
+        kind = cells[SYSTEM_TYPE].strip().lower()
+        if kind not in ("physical", "genetic"):
+            raise source.error(
+                f"column {SYSTEM_TYPE + 1} says {kind!r:.60}, not physical or genetic. Remove the "
+                "row, or restore BioGRID's columns.",
+                line,
+            )
+        if not is_wanted(kind == "genetic", options):
             unwanted += 1
             continue
         for column, spare, organism in zip(columns, IDS, ORGANISMS, strict=True):

@@ -19,20 +19,24 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     header, skip = header_of(table, ("protein1", "node1"))
     if len(header) < 3:
         raise source.error("STRING's header must stand just above its rows. Remove other lines.")
-    table = replace(table, width=len(header))
+    if table.width < len(header) or any(len(row.cells) > len(header) for row in table.head):
+        table = replace(table, width=len(header))  # so that the odd row is the one blamed
     ends = end_columns(table, header, options, "1", "2")
-    score = table.column(options.weight_column or "combined_score", header, "--weight-column")
+    combined, score = (
+        table.column(name or "combined_score", header, "--weight-column")
+        for name in (None, options.weight_column)
+    )
     if score in ends:
         raise source.error("the scores need a column of their own. Give --weight-column another.")
     # Other columns of scores are parsed as numbers too, which is far quicker than as text.
     numeric = range(max(ends) + 1, table.width) if table.separator == " " else ()
     known: dict[str, int] = {}
     parts, n_rows, least = [], 0, None
-    for frame in table.pieces(skip, {score, *numeric}):
+    for frame in table.pieces(skip, {score, combined, *numeric}):
         if frame[score].isna().any():
             raise source.error("the score is missing. Mend the row.", frame[score].isna().idxmax())
         if least is None:
-            least = _min_score(options.min_score, out_of_one=frame[score].max() <= 1)
+            least = _min_score(options.min_score, out_of_one=frame[combined].median() <= 1)
         n_rows += len(frame)
         frame = frame[~frame[score].between(0, least, inclusive="left")]
         codes, names = pd.factorize(frame[ends].to_numpy(object).ravel())
