@@ -65,10 +65,9 @@ def open_source(path: FilePath, encoding: str | None = None) -> Source:
 def _read_bytes(file: Path, source: Source) -> bytes:
     try:
         _check_length(file.stat().st_size, MAX_BYTES, source)
-        with file.open("rb") as stream:
-            if stream.peek(2)[:2] != b"\x1f\x8b":
-                return stream.read()
-            packed = stream.read()
+        packed = file.read_bytes()
+        if not packed.startswith(b"\x1f\x8b"):
+            return packed
         limit, unpacked = _expansion_limit(packed), io.BytesIO()
         with gzip.open(io.BytesIO(packed)) as archive:
             while block := archive.read(2**20):

@@ -60,8 +60,13 @@ def settle(raw: RawGraph, source: Source, options: GraphOptions) -> EdgeList:
         weights = check_weights(raw.weights, name_edge, "--unweighted")
         source.notes.append(f"Weights come from {raw.weights_from}; --unweighted ignores them.")
     directed = raw.directed if options.directed is None else options.directed
-    keep = _best_reports if raw.repeats_are_reports else _without_copies
-    kept = keep(sources, targets, weights, directed, source)
+    backward = (sources > targets) & (not directed)
+    low, high = np.where(backward, targets, sources), np.where(backward, sources, targets)
+    keys = low.astype(np.int64) << 32 | high
+    if raw.repeats_are_reports:
+        kept: np.ndarray | slice = _best_reports(keys, weights, source)
+    else:
+        kept = _without_copies(keys, backward, weights, source)
     sources, targets = sources[kept], targets[kept]
     weights = None if weights is None else weights[kept]
     notes = tuple(source.notes)
@@ -95,20 +100,8 @@ def note_min_score(source: Source, min_score: float, kept: int, rows: int) -> No
     )
 
 
-def _pair_keys(sources: np.ndarray, targets: np.ndarray, backward: np.ndarray) -> np.ndarray:
-    low, high = np.where(backward, targets, sources), np.where(backward, sources, targets)
-    return low.astype(np.int64) << 32 | high
-
-
-def _best_reports(
-    sources: np.ndarray,
-    targets: np.ndarray,
-    weights: np.ndarray | None,
-    directed: bool,
-    source: Source,
-) -> np.ndarray | slice:
+def _best_reports(keys: np.ndarray, weights: np.ndarray | None, source: Source) -> np.ndarray:
     """One row for each pair: the one with the highest weight."""
-    keys = _pair_keys(sources, targets, (sources > targets) & (not directed))
     order = np.lexsort([keys] if weights is None else [-weights, keys])
     kept = np.sort(order[np.diff(keys[order], prepend=-1) > 0])
     if len(kept) < len(keys):
@@ -119,15 +112,9 @@ def _best_reports(
 
 
 def _without_copies(
-    sources: np.ndarray,
-    targets: np.ndarray,
-    weights: np.ndarray | None,
-    directed: bool,
-    source: Source,
+    keys: np.ndarray, backward: np.ndarray, weights: np.ndarray | None, source: Source
 ) -> np.ndarray | slice:
     """The rows to keep. A repeated row is a parallel edge, unless the file is merely redundant."""
-    backward = (sources > targets) & (not directed)
-    keys = _pair_keys(sources, targets, backward)
     if np.diff(np.sort(keys)).all():
         return slice(None)
     _, first, pair, listings = np.unique(keys, True, True, True)
