@@ -40,9 +40,13 @@ def run_independently(
         return results
     seeds = [int(run.rng(stream, index).integers(2**63)) for index in range(len(items))]
     job = _shipped((data, items))
-    # Memory-mapped arrays would be read-only, for which kernels are not compiled.
     parallel = Parallel(
-        run.threads, prefer="threads", return_as="generator", batch_size=1, max_nbytes=None
+        run.threads,
+        prefer="threads",
+        return_as="generator",
+        batch_size=1,
+        pre_dispatch="all",  # or dask drops the job from a worker between two of its tasks
+        max_nbytes=None,  # memory-mapped arrays are read-only, for which no kernel is compiled
     )
     outcomes = parallel(
         delayed(_run_one)(task, job, index, seed, run.effort, run.halt)
@@ -67,10 +71,11 @@ def _shipped(job: Any) -> Any:
 
     joblib would scatter it instead, and scattered data dies with the worker that holds it.
     """
-    from joblib.parallel import get_active_backend
+    from joblib.parallel import effective_n_jobs, get_active_backend
 
     client = getattr(get_active_backend()[0], "client", None)
-    if client is None:
+    # Down to one remote core, joblib runs the tasks here.
+    if client is None or effective_n_jobs(-1) == 1:
         return job
     with warnings.catch_warnings(action="ignore"):  # dask advises scattering anything large
         return client.submit(pickle.loads, pickle.dumps(job, protocol=4), pure=False)

@@ -58,11 +58,14 @@ def _leidenalg(
 ) -> list[int]:
     optimiser = leidenalg.Optimiser()
     optimiser.set_rng_seed(seed)
-    optimiser.max_comm_size = max_size
+    if max_size:
+        # The cap is a penalty, which by default weighs nothing.
+        optimiser.max_comm_size, optimiser.community_constraint_enforcement = max_size, 10
     names, fixed = range(graph.vcount()), fixed or {}
     start = np.unique([fixed.get(v, len(fixed) + v) for v in names], return_inverse=True)[1]
     partition = leidenalg.ModularityVertexPartition(graph, start.tolist())
     optimiser.optimise_partition(partition, -1, [v in fixed for v in names] if fixed else None)
+    assert not max_size or max(partition.sizes()) <= max_size
     return partition.membership
 
 

@@ -23,12 +23,12 @@ def confidence(labels: Indices, runs: Sequence[Indices]) -> Floats:
 
 
 def consensus_problem(problem: Problem, runs: Sequence[Indices]) -> Problem:
-    """The same problem, in which an edge counts only as often as the runs keep it uncut."""
+    """The same problem, in which an edge counts by how many runs leave it uncut."""
     level = problem.objective.level
     rows = np.repeat(np.arange(len(level.mass)), np.diff(level.indptr))
     uncut = sum((run[rows] == run[level.indices] for run in runs), np.zeros(len(rows)))
-    # A majority decides. The rest keep a trace of weight, since the kernels need some.
-    share = np.where(2 * uncut >= len(runs), uncut / len(runs), 1e-6)
+    # Half the votes leave an edge its weight. With fewer it keeps a trace, as the kernels need.
+    share = np.where(2 * uncut >= len(runs), 2 * uncut / len(runs), 1e-6)
     voted = level._replace(weights=level.weights * share)
     objective = replace(problem.objective, level=voted, is_undirected_modularity=False)
     return replace(problem, objective=objective)

@@ -17,7 +17,7 @@ from swarm_nx.methods.communities.stability import agreement
 from swarm_nx.run import Run
 
 # Independent searches at each resolution, their passes, and the passes for recombining them.
-BUDGETS = {"fast": (2, 15, 1), "normal": (2, 25, 1), "thorough": (4, 250, 250)}
+BUDGETS = {"fast": (2, 1, 1), "normal": (2, 15, 40), "thorough": (4, 250, 500)}
 STABLE_AGREEMENT = 0.9
 
 
@@ -31,21 +31,24 @@ def sweep(
 ) -> list[SweepStep]:
     """One step for each ascending resolution; at the time limit, for the leading ones."""
     repeats, passes, recombining = BUDGETS[run.effort]
-    with run.stage(0.0, 0.65):
+    with run.stage(0.0, 0.5):
         jobs = [resolution for resolution in resolutions for _ in range(repeats)]
         found = run_independently(run, _search_at, (graph, name, passes), jobs, stream=SWEEP)
     rivals = [
         found[start : start + repeats] for start in range(0, len(found) - repeats + 1, repeats)
     ]
-    steps: list[SweepStep] = []
-    for index, own in enumerate(rivals):
-        below, above = [step.labels for step in steps[-1:]], rivals[index + 1 : index + 2]
+    best, stability = [own[0] for own in rivals], list(map(_stability, rivals))
+    for index in range(len(best)):
+        parents = best[max(index - 1, 0) : index + 2] + rivals[index][1:]
         problem = Problem(Objective.of(graph, name, resolutions[index]))
-        with run.stage(0.65 + 0.35 * index / len(rivals), 0.65 + 0.35 * (index + 1) / len(rivals)):
-            labels = search(problem, run, [*own, *below, *(each[0] for each in above)], recombining)
-        agreed = np.concatenate([agreement(*pair) for pair in combinations(own, 2)])
-        steps.append(SweepStep(labels, float(agreed.mean()) if len(agreed) else 1.0))
-    return steps
+        with run.stage(0.5 + 0.5 * index / len(best), 0.5 + 0.5 * (index + 1) / len(best)):
+            best[index] = search(problem, run, parents, recombining)
+    return list(map(SweepStep, best, stability))
+
+
+def _stability(runs: list[Indices]) -> float:
+    agreed = np.concatenate([agreement(*pair) for pair in combinations(runs, 2)])
+    return float(agreed.mean()) if len(agreed) else 1.0
 
 
 def stable_ranges(steps: Sequence[SweepStep]) -> list[tuple[int, int]]:
