@@ -9,7 +9,7 @@ from dataclasses import fields
 from enum import Enum, auto
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, TypeAdapter, ValidationError
 
@@ -120,11 +120,11 @@ class OutputOptions(Request):
             ):
                 raise InputError(f"{self.output} is an input. Give the output another name.")
 
-    def save(self, result: "Result") -> None:
+    def save(self, result: "Result", **options: Any) -> None:
         from swarm_nx_adapters.formats.writers import save
 
         if self.output is not None:
-            save(result, self.output)
+            save(result, self.output, **options)
 
 
 class TextOptions(Request):
@@ -144,6 +144,12 @@ class GraphFileOptions(TextOptions):
     weight_column: str | None = Field(
         None, description="The column or edge attribute of the weights."
     )
+    min_score: float | None = Field(
+        None, ge=0, description="Drop edges of lower weight. Default: 400 for a STRING download."
+    )
+    interactions: Literal["physical", "genetic", "all"] = Field(
+        "physical", description="The rows to take from BioGRID and MITAB."
+    )
 
     def read_graph_file(self, path: str) -> "EdgeList":
         from swarm_nx_adapters.formats.graphs import GraphOptions, read_edges
@@ -154,7 +160,9 @@ class GraphFileOptions(TextOptions):
 
 class GraphInput(GraphFileOptions):
     path: InputFile = Field(
-        None, description="Edge list, GML, GraphML, Pajek or METIS file, or example:karate."
+        None,
+        description="Edge list, GML, GraphML, Pajek, METIS, STRING, BioGRID, MITAB or SIF file, "
+        "or example:karate.",
     )
     edges: Annotated[list[tuple[str, str] | tuple[str, str, float]] | None, Role.MCP_ONLY] = Field(
         None,
@@ -168,5 +176,7 @@ class GraphInput(GraphFileOptions):
             from swarm_nx_adapters.formats.graphs.inline import from_rows
             from swarm_nx_adapters.formats.graphs.raw import GraphOptions
 
-            return from_rows(self.edges, GraphOptions(self.directed, self.unweighted))
+            return from_rows(
+                self.edges, GraphOptions(self.directed, self.unweighted, min_score=self.min_score)
+            )
         raise InputError("Give either path (a file, or example:karate) or edges, and not both.")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from swarm_nx.kernels.jit import Indices, helper, inline
-from swarm_nx.kernels.partition.contract import _root as root_of
+from swarm_nx.kernels.partition.contract import find_root as root_of
 
 
 @helper

@@ -77,7 +77,7 @@ def refine(level: Level, labels: Indices, penalty: float, scratch: Scratch) -> I
 
 
 @inline
-def _root(parent: Indices, node: np.uint32) -> np.uint32:
+def find_root(parent: Indices, node: np.uint32) -> np.uint32:
     while parent[node] != node:
         parent[node] = parent[parent[node]]
         node = parent[node]
@@ -96,7 +96,7 @@ def connected_pieces(level: Level, labels: Indices) -> Indices:
         for arc in range(indptr[node], indptr[node + 1]):
             other = indices[arc]
             if (other < node) & (labels[other] == own) & (parent[other] != root):
-                found = _root(parent, other)
+                found = find_root(parent, other)
                 parent[max(root, found)] = min(root, found)
                 root = min(root, found)
     for node in range(n):

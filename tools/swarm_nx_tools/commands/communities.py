@@ -93,7 +93,9 @@ class CommunitiesReply(SearchReply, GraphFacts):
 
 def communities(request: CommunitiesRequest) -> CommunitiesReply:
     """Split a network into disjoint, connected communities, as Leiden or Louvain would."""
-    request.check_output()
+    from swarm_nx_adapters.formats.writers import GROUP_SUFFIXES
+
+    request.check_output(GROUP_SUFFIXES)
     graph = request.read_graph()
     own = {name: getattr(request, name) for name in get_annotations(CommunitiesRequest)}
     if request.initial:
