@@ -47,7 +47,7 @@ class Run:
         self._pool: ThreadPoolExecutor | None = None
         self._compiling = _CompileClock()
         self._cleanup = ExitStack()
-        self._start = perf_counter()
+        self._start = self._looked_up = perf_counter()
 
     def __enter__(self) -> Self:
         self._cleanup.enter_context(event.install_listener("numba:compiler_lock", self._compiling))
@@ -96,6 +96,13 @@ class Run:
         self.history.append(step)
         if self._listener:
             self._listener(step)
+
+    def look_up(self) -> None:
+        """Within a long round: let the progress callable cancel, without a step in the history."""
+        if self._listener and perf_counter() - self._looked_up >= POLL_SECONDS / 2:
+            self._looked_up = perf_counter()
+            last = self.history[-1] if self.history else Step(0.0, 0.0, None)
+            self._listener(last._replace(seconds=self.seconds))
 
     def out_of_time(self) -> bool:
         """Whether the time limit has passed. Ask only where work remains: yes is recorded."""
@@ -161,9 +168,7 @@ class Run:
 
     def _wait(self, future: "Future[T]") -> T:
         while not wait([future], POLL_SECONDS).done:
-            last = self.history[-1] if self.history else Step(0.0, 0.0, None)
-            if self._listener:
-                self._listener(last._replace(seconds=self.seconds))
+            self.look_up()
             # The first round always finishes, so that there is an answer to return.
             if self.history and self.out_of_time():
                 self.halt[0] = 1

@@ -16,6 +16,7 @@ from .formats.writers import save as save
 from .igraph_methods.communities import community_bat as community_bat
 from .igraph_methods.modules import community_bat_modules as community_bat_modules
 from .inputs.annotations import Annotations as Annotations
+from .plots import plot as plot
 from .registration import register as register
 from .results.communities import Communities as Communities
 from .results.modules import Modules as Modules

@@ -94,7 +94,7 @@ def _rewired(edges: EdgeList, run: Run) -> EdgeList:
                 graph.rewire(graph.ecount())
             finally:
                 igraph.set_random_number_generator(random)
-        run.report(0.0)
+        run.look_up()
     moved = from_igraph(graph, edges.nodes, None, "")
     sources, targets, weights = edges.sources.copy(), edges.targets.copy(), edges.weights.copy()
     sources[movable], targets[movable] = moved.sources, moved.targets

@@ -173,7 +173,7 @@ def test_graphml(write, tmp_path):
     result, path = swarm_nx.load(write(FORMAT_1)), tmp_path / "a.graphml"
     graph = nx.path_graph([*result.nodes, '<&"é\t'])
     graph.add_edge("a", 2, weight=0.25)
-    swarm_nx.save(result, path, graph=graph)
+    swarm_nx.save(result, path, graph)
     read = nx.read_graphml(path)
     assert read.nodes["2"] == {
         "name": "2",
@@ -183,11 +183,11 @@ def test_graphml(write, tmp_path):
     }
     assert read.nodes['<&"é\t'] == {"name": '<&"é\t'}
     assert (read.edges["a", "2"], len(read.edges)) == ({"weight": 0.25}, 4)
-    swarm_nx.save(swarm_nx.bat_communities(graph), path, graph=graph)
+    swarm_nx.save(swarm_nx.bat_communities(graph), path, graph)
     assert "community" in igraph.Graph.Read_GraphML(str(path)).vertex_attributes()
     for other, words in (None, "graph="), (nx.path_graph(3), "not in the graph"):
         with pytest.raises(InputError, match=words):
-            swarm_nx.save(result, path, graph=other)
+            swarm_nx.save(result, path, other)
 
 
 def test_yeast(real_data):

@@ -16,6 +16,7 @@ import swarm_nx
 from swarm_nx.errors import InputError
 from swarm_nx_tools.cluster import on_cluster
 from swarm_nx_tools.commands import COMMANDS, Command, field_order, models_of
+from swarm_nx_tools.delivery import deliver
 from swarm_nx_tools.options import Role
 
 BAD_INPUT = 2
@@ -55,7 +56,9 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
 
     def run(as_json: bool, scheduler: str | None = None, **given: Any) -> None:
         with _plain_errors(), on_cluster(scheduler):
-            reply = command(model(**given).watched_by(sys.stderr.isatty(), None))
+            request = model(**given).watched_by(sys.stderr.isatty(), None)
+            reply = command(request)
+            deliver(command.__name__, request, request, reply)
         print(reply.model_dump_json() if as_json else "\n".join(map(_printable, reply.summary())))
 
     fields = {name: model.model_fields[name] for name in field_order(model)}
@@ -79,8 +82,10 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
 
 def _parameter(name: str, field: FieldInfo) -> Parameter:
     if name == "path":
-        annotation: Any = Annotated[str, typer.Argument(help=field.description)]
-        return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation)
+        annotation: Any = Annotated[str | None, typer.Argument(help=field.description)]
+        # MCP may have inline data in its place, but the command line needs a path.
+        absent = None if Role.OPTIONAL in field.metadata else Parameter.empty
+        return Parameter(name, Parameter.KEYWORD_ONLY, default=absent, annotation=annotation)
     # A switch that is off by default needs no --no- twin.
     names = [_option_name(name)] if field.default is False else []
     annotation = Annotated[field.annotation, typer.Option(*names, help=field.description)]

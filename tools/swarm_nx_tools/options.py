@@ -4,7 +4,7 @@
 """
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from enum import Enum, auto
 from pathlib import Path
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from swarm_nx_adapters.inputs.edges import EdgeList
     from swarm_nx_adapters.results.base import Result
 
-EXAMPLE_PREFIX = "example:"
+EXAMPLE_PREFIX, RESULT_PREFIX = "example:", "result:"
+REPORT_SUFFIX, PLOT_SUFFIXES = ".html", (".png", ".svg", ".pdf")
 
 
 class Role(Enum):
@@ -29,6 +30,7 @@ class Role(Enum):
     INPUT_FILE = auto()
     OUTPUT_FILE = auto()
     MCP_ONLY = auto()
+    OPTIONAL = auto()
 
 
 # The server confines every field of these two types to its root.
@@ -48,13 +50,17 @@ class Request(BaseModel):
         self._progress, self._deadline = progress, deadline
         return self
 
-    def files(self, role: Role) -> Iterator[tuple[str, str]]:
-        """The field and path of each file that is read, or of each that is written."""
+    def paths(self, role: Role) -> Iterator[tuple[str, str]]:
+        """The field and value of each input that is given, or of each output."""
         for name, field in type(self).model_fields.items():
-            path = getattr(self, name)
-            if role not in field.metadata or path is None:
-                continue
-            if not (role is Role.INPUT_FILE and path.startswith(EXAMPLE_PREFIX)):
+            if role in field.metadata and getattr(self, name) is not None:
+                yield name, getattr(self, name)
+
+    def files(self, role: Role) -> Iterator[tuple[str, str]]:
+        """Those of them that are files, and not examples or results held in memory."""
+        for name, path in self.paths(role):
+            example = role is Role.INPUT_FILE and path.startswith(EXAMPLE_PREFIX)
+            if type(path) is str and not example:
                 yield name, path
 
 
@@ -96,35 +102,53 @@ class VariantOptions(Request):
 
 
 class OutputOptions(Request):
-    output: OutputFile = Field(None, description="Write the whole result: .tsv, .csv or .json.")
-    overwrite: Annotated[bool, Role.MCP_ONLY] = Field(
-        False, description="Allow output to replace an existing file."
+    output: OutputFile = Field(
+        None,
+        description="Write it all: .tsv .csv .xlsx .json .html; for groups .gmt .graphml .gexf.",
     )
+    per_group: bool = Field(False, description="One table row a group, not a member.")
+    plot: OutputFile = Field(None, description="Draw it: .png .svg .pdf.")
+    picture: Annotated[bool, Role.MCP_ONLY] = Field(False, description="Return a picture too.")
+    overwrite: Annotated[bool, Role.MCP_ONLY] = Field(False, description="May replace files.")
 
-    def check_output(self, more_suffixes: Collection[str] = ()) -> None:
-        """Call before any work, so that a long search never ends in a refusal to write."""
-        from swarm_nx_adapters.formats.writers import WRITERS, check_destination
+    _kept: tuple["Result", Any] | None = PrivateAttr(None)
 
-        if self.output is None:
-            return
-        check_destination(self.output, [*WRITERS, *more_suffixes])
-        if not os.access(Path(self.output).resolve().parent, os.W_OK):
-            raise InputError(
-                f"Cannot write {self.output}: its folder is read-only. Choose another."
-            )
-        for _, path in self.files(Role.INPUT_FILE):
-            if (
-                Path(path).exists()
-                and Path(self.output).exists()
-                and Path(path).samefile(self.output)
-            ):
-                raise InputError(f"{self.output} is an input. Give the output another name.")
+    @property
+    def kept(self) -> tuple["Result", Any] | None:
+        """The result and what was searched, once the command has saved them."""
+        return self._kept
 
-    def save(self, result: "Result", **options: Any) -> None:
+    def check_output(self, of_groups: bool = False, of_graph: bool = False) -> None:
+        """Call before any work, so that a long search never ends in a refusal to write.
+
+        `of_groups` says that the result is a list of sets, and `of_graph` that they hold nodes.
+        """
+        from swarm_nx_adapters.formats import writers
+
+        suffixes = [*writers.SUFFIXES, REPORT_SUFFIX]
+        suffixes += (
+            writers.GROUP_SUFFIXES * (of_groups or of_graph) + writers.GRAPH_SUFFIXES * of_graph
+        )
+        if self.per_group and not (of_groups or of_graph):
+            raise InputError("This result is not a list of sets. Leave out --per-group.")
+        for field, path in self.files(Role.OUTPUT_FILE):
+            writers.check_destination(path, PLOT_SUFFIXES if field == "plot" else suffixes)
+            if not os.access(Path(path).resolve().parent, os.W_OK):
+                raise InputError(f"Cannot write {path}: its folder is read-only. Choose another.")
+            inputs = [read for _, read in self.files(Role.INPUT_FILE) if os.path.exists(read)]
+            if os.path.exists(path) and any(map(Path(path).samefile, inputs)):
+                raise InputError(f"{path} is an input. Give the output another name.")
+
+    def save(self, result: "Result", data: Any = None) -> None:
+        """Write the output, and keep the result and what was searched for pictures."""
         from swarm_nx_adapters.formats.writers import save
 
-        if self.output is not None:
-            save(result, self.output, **options)
+        self._kept = result, data
+        if self.output is not None and not self.output.lower().endswith(REPORT_SUFFIX):
+            try:
+                save(result, self.output, data, per_group=self.per_group)
+            except InputError as error:
+                raise InputError(f"{error} This run had --seed {result.run.seed}.") from None
 
 
 class TextOptions(Request):

@@ -30,7 +30,8 @@ class SearchReply(Reply):
     effort: Effort
     seconds: float
     stop_reason: StopReason
-    output: str | None = Field(description="The file that holds the whole result.")
+    output: str | None
+    result_id: str | None = Field(None, description="A path for the result and evaluate tools.")
 
     def closing_lines(self) -> list[str]:
         lines = [*self.notes, f"Seed {self.seed}, effort {self.effort}, {self.seconds:.2f} s."]

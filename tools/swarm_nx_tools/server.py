@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Annotated, Any
 
 from anyio import from_thread
-from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver import Context, Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
@@ -16,17 +16,27 @@ import swarm_nx
 from swarm_nx.errors import InputError
 from swarm_nx.record import Step
 from swarm_nx_tools.commands import COMMANDS, Command, field_order, models_of
+from swarm_nx_tools.delivery import deliver
+from swarm_nx_tools.options import OutputOptions, Request
+from swarm_nx_tools.replies import Reply, SearchReply
 from swarm_nx_tools.root import choose_root, confine
+from swarm_nx_tools.store import Store
 
 # Clients give up after 60 s. The rest of that is for compiling on a first call, and for writing.
 SEARCH_SECONDS = 30.0
 PROGRESS_SECONDS = 0.2
 
 INSTRUCTIONS = """\
-Clustering by swarm search. Pass a file under the root as `path`, or try path="example:karate".
-Replies list only the top of a result: `output` writes all of it. Pass a reply's `seed` back to
-repeat it. Messages spell parameters as options: --weight-column is `weight_column`, and
---no-header is `header=false`."""
+Clustering by swarm search. Start with `inspect`: without a path it lists the files and examples, \
+and with one it says what the file holds and which tools fit.
+A network: `communities` for disjoint groups, `sweep` to choose their resolution, `fuzzy` for graded \
+or overlapping membership, `modules` for protein complexes.
+A table: `clusters` for groups of rows, `biclusters` for rows that agree over some columns, \
+`candidates` for genes that stand out in disease, `select` then `predict` for a small regression model.
+A reply lists only the top of its result. Its `result_id` works as a path: give it to `result` to \
+page, look up a node, draw or save, or to `evaluate` to score it. Its `seed` repeats the run.
+Messages spell parameters as options: --weight-column is `weight_column`, --no-header is \
+`header=false`."""
 
 
 def serve(root: Path | None, port: int | None) -> None:
@@ -41,7 +51,8 @@ def serve(root: Path | None, port: int | None) -> None:
 
 
 def build_server(root: Path | None) -> MCPServer:
-    tools = [_as_tool(command, root) for command in COMMANDS]
+    store = Store()
+    tools = [_as_tool(command, root, store) for command in COMMANDS]
     where = f"The root is {root}." if root else "No root is set, so files are off."
     return MCPServer(
         "swarm-nx",
@@ -52,18 +63,22 @@ def build_server(root: Path | None) -> MCPServer:
     )
 
 
-def _as_tool(command: Command, root: Path | None) -> Tool:
+def _as_tool(command: Command, root: Path | None, store: Store) -> Tool:
     model, reply_model = models_of(command)
 
     def call(ctx: Context, **given: Any) -> CallToolResult:
-        request = model(**given).watched_by(_progress_to(ctx), monotonic() + SEARCH_SECONDS)
+        typed = model(**given)
+        request = typed.model_copy().watched_by(_progress_to(ctx), monotonic() + SEARCH_SECONDS)
         try:
+            store.resolve(request)
             confine(request, root)
             reply = command(request)
+            deliver(command.__name__, typed, request, reply)
+            content = _attachments(request, reply, store)
         except InputError as error:
             raise ToolError(str(error)) from None  # No other exception's text reaches the agent.
-        text = TextContent(type="text", text=reply.model_dump_json())
-        return CallToolResult(content=[text], structured_content=reply.model_dump(mode="json"))
+        content.insert(0, TextContent(type="text", text=reply.model_dump_json()))
+        return CallToolResult(content=content, structured_content=reply.model_dump(mode="json"))
 
     annotations: dict[str, Any] = {"ctx": Context}
     for name in field_order(model):
@@ -84,8 +99,46 @@ def _as_tool(command: Command, root: Path | None) -> Tool:
     arguments = tool.fn_metadata.arg_model
     arguments.model_config.update(model.model_config)
     arguments.model_rebuild(force=True)
-    tool.parameters = arguments.model_json_schema()
+    tool.parameters = _compact(arguments.model_json_schema())
+    tool.fn_metadata.output_schema = _compact(tool.fn_metadata.output_schema)
     return tool
+
+
+def _attachments(request: Request, reply: Reply, store: Store) -> list[Any]:
+    """Hold the result under an id, and draw it if asked."""
+    if not isinstance(request, OutputOptions) or request.kept is None:
+        return []
+    if isinstance(reply, SearchReply):
+        reply.result_id = store.add(*request.kept)
+    if not request.picture:
+        return []
+    from swarm_nx_adapters.plots import render
+
+    return [Image(data=render(*request.kept, "png", dpi=80), format="png").to_image_content()]
+
+
+def _compact(schema: Any) -> Any:
+    """The same schema in fewer tokens, since every one of them sits in the agent's context."""
+    if isinstance(schema, list):
+        return list(map(_compact, schema))
+    if not isinstance(schema, dict):
+        return schema
+    # A property that happens to be called title or default has a dict as its value.
+    short = {
+        key: _compact(value)
+        for key, value in schema.items()
+        if not (key == "title" and isinstance(value, str))
+        and not (key == "default" and value in (None, []))
+    }
+    options = short.get("anyOf", [])
+    if (
+        len(options) == 2
+        and options[1] == {"type": "null"}
+        and options[0].keys() & {"type", "enum"} == {"type"}
+    ):
+        del short["anyOf"]
+        short |= options[0] | {"type": [options[0]["type"], "null"]}
+    return short
 
 
 def _progress_to(ctx: Context) -> Callable[[Step], None]:

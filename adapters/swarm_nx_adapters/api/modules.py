@@ -11,7 +11,6 @@ from swarm_nx.errors import InputError
 from swarm_nx.graph import Graph
 from swarm_nx.methods.modules.evidence import levelled, weigh
 from swarm_nx.methods.modules.published import search_published
-from swarm_nx.methods.modules.rounds import look_up
 from swarm_nx.methods.modules.search import search
 from swarm_nx.methods.modules.selection import MIN_QUALITY, RESOLUTIONS, select
 from swarm_nx.methods.modules.settings import ModuleSettings
@@ -128,7 +127,7 @@ def bat_modules(
         names, n_annotated = [""] * len(modules), None
         if known:
             terms, names = describe(
-                modules, nodes, known, bool(guide_terms), pause=lambda: look_up(run)
+                modules, nodes, known, bool(guide_terms), pause=lambda: run.look_up()
             )
             n_annotated = sum(not ROOTS.issuperset(known.get(node, ())) for node in nodes)
         return Modules(

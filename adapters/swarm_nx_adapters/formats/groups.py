@@ -11,6 +11,7 @@ from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
 from swarm_nx_adapters.formats.saved import load
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.formats.table import SEPARATORS, Table, clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.table_writers import unguarded
 from swarm_nx_adapters.inputs.options import check_choice
 from swarm_nx_adapters.results.base import Groups
 
@@ -149,4 +150,4 @@ def _labelled(table: Table, skip: int, node: int, group: int) -> list[set[str]]:
 
 def _as_typed(cell: str, table: Table) -> str:
     """Without the apostrophe that keeps a spreadsheet from running a name as a formula."""
-    return re.sub(r"^'(?=[-+=@])", "", cell) if table.separator == "," else cell
+    return unguarded(cell) if table.separator == "," else cell

@@ -10,10 +10,26 @@ import numpy as np
 from swarm_nx.errors import InputError
 from swarm_nx.record import RunRecord, Step
 from swarm_nx_adapters import results
-from swarm_nx_adapters.formats.source import FilePath, open_source
+from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.results.base import KINDS, Result
 
 FORMAT, VERSION = "swarm-nx", 1
+
+
+class Held(str):
+    """A result in memory, which readers take in place of the path of its JSON file."""
+
+    result: Result
+    data: Any
+    """What was searched, for pictures."""
+
+    def __new__(cls, name: str, result: Result, data: Any) -> "Held":
+        held = super().__new__(cls, name)
+        held.result, held.data = result, data
+        return held
+
+    def open_source(self) -> Source:
+        return Source(str(self), ".json", to_json(self.result).encode())
 
 
 def to_json(result: Result) -> str:
@@ -46,6 +62,8 @@ def load(path: FilePath) -> Any:
     InputError
         If the file is something else, is damaged, or comes from a later release.
     """
+    if isinstance(path, Held):
+        return path.result
     source = open_source(path)
     try:
         saved = json.loads(source.data)

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 from charset_normalizer import from_bytes
 
@@ -45,6 +46,8 @@ class Source:
 
 def open_source(path: FilePath, encoding: str | None = None) -> Source:
     """Read a whole file: plain, gzipped, or a workbook, whose sheet becomes tab-separated text."""
+    if hasattr(path, "open_source"):  # a result that the server holds
+        return cast(Source, path.open_source())
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the path of a file, not {type(path).__name__}.")
     file = Path(path)

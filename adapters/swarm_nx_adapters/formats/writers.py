@@ -1,62 +1,40 @@
 """Write a result, in the format that the file's extension names."""
 
-import re
 import secrets
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from swarm_nx.errors import InputError
-from swarm_nx_adapters.formats.group_writers import group_table, to_gmt, to_graphml
+from swarm_nx_adapters.formats.graph_writers import to_gexf, to_graphml
+from swarm_nx_adapters.formats.group_writers import group_table, to_gmt
 from swarm_nx_adapters.formats.saved import to_json
 from swarm_nx_adapters.formats.source import FilePath
+from swarm_nx_adapters.formats.table_writers import to_csv, to_tsv, to_xlsx
 from swarm_nx_adapters.results.base import Result
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-# What a spreadsheet would run as a formula. A signed number is harmless.
-_FORMULA = re.compile(r"(?![-+]\d+(\.\d*)?\Z)\s*[-+=@]|[\t\r]")
-
-
-def _tsv(frame: "pd.DataFrame") -> str:
-    return str(frame.to_csv(sep="\t", index=False, lineterminator="\n"))
+_TABLES = {".tsv": to_tsv, ".csv": to_csv, ".xlsx": to_xlsx}
+_GRAPHS = {".graphml": to_graphml, ".gexf": to_gexf}
+SUFFIXES = *_TABLES, ".json"
+# What a list of sets can be written as besides; with its graph, as GRAPH_SUFFIXES too.
+GROUP_SUFFIXES, GRAPH_SUFFIXES = (".gmt",), tuple(_GRAPHS)
 
 
-def _csv(frame: "pd.DataFrame") -> str:
-    def as_text(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-    for name in frame.select_dtypes(exclude="number"):
-        frame[name] = frame[name].map(as_text)
-    return str(frame.rename(columns=as_text).to_csv(index=False, lineterminator="\n"))
-
-
-_TABLES = {".tsv": _tsv, ".csv": _csv}
-WRITERS: dict[str, Callable[[Result], str]] = {
-    ".tsv": lambda result: _tsv(result.to_frame()),
-    ".csv": lambda result: _csv(result.to_frame()),
-    ".json": to_json,
-}
-# What a list of sets can be written as besides.
-GROUP_SUFFIXES = ".gmt", ".graphml"
-
-
-def save(result: Result, path: FilePath, *, graph: Any = None, per_group: bool = False) -> None:
+def save(result: Result, path: FilePath, data: Any = None, *, per_group: bool = False) -> None:
     """Write a result, by the file's extension. The file is replaced whole or not at all.
 
     Parameters
     ----------
     result : any result of this package
     path : str or path
-        TSV holds ``result.to_frame()`` exactly. CSV is for spreadsheets: a name that would run
-        as a formula gets a leading apostrophe. JSON holds everything, and `load` reads it back.
-        A list of sets can also be written as ``.gmt`` or ``.graphml``.
-    graph : graph or None
-        For GraphML: the graph in which the groups were found.
+        ``.tsv`` holds ``result.to_frame()`` exactly. ``.csv`` and ``.xlsx`` are for spreadsheets,
+        and keep names from running as formulas. ``.json`` holds everything, and `load` reads it
+        back. A list of sets can also be written as ``.gmt``, ``.graphml`` or ``.gexf``.
+    data : graph or None
+        For GraphML and GEXF: the graph in which the groups were found.
     per_group : bool
-        Give a TSV or CSV table of a list of sets one row a group, not one a member.
+        Give a table of a list of sets one row a group, not one a member.
 
     Examples
     --------
@@ -67,17 +45,15 @@ def save(result: Result, path: FilePath, *, graph: Any = None, per_group: bool =
     ...     swarm_nx.load(f"{folder}/clubs.json") == found
     True
     """
-    check_destination(path, [*WRITERS, *GROUP_SUFFIXES])
+    check_destination(path, [*SUFFIXES, *GROUP_SUFFIXES, *GRAPH_SUFFIXES])
     suffix = Path(path).suffix.lower()
-    if suffix == ".graphml":
-        text = to_graphml(result, graph)
-    elif suffix == ".gmt":
-        text = to_gmt(result)
-    elif per_group and suffix in _TABLES:
-        text = _TABLES[suffix](group_table(result))
+    if suffix in _TABLES:
+        content = _TABLES[suffix](group_table(result) if per_group else result.to_frame())
+    elif suffix in _GRAPHS:
+        content = _GRAPHS[suffix](result, data).encode()
     else:
-        text = WRITERS[suffix](result)
-    write_atomically(path, text.encode())
+        content = (to_gmt(result) if suffix == ".gmt" else to_json(result)).encode()
+    write_atomically(path, content)
 
 
 def check_destination(path: FilePath, suffixes: Collection[str]) -> None:

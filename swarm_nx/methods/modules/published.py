@@ -20,7 +20,7 @@ from swarm_nx.kernels.modules.published import (
 )
 from swarm_nx.kernels.rng import new_state
 from swarm_nx.methods.modules.evidence import arc_sources, as_matrix, cosines, products
-from swarm_nx.methods.modules.rounds import look_up, n_replaced
+from swarm_nx.methods.modules.rounds import n_replaced
 from swarm_nx.methods.modules.settings import ModuleSettings
 from swarm_nx.run import Run
 
@@ -142,7 +142,7 @@ class Colony:
         for bat in range(self.settings.n_bats):
             yield bat
             if bat % 8 == 0:
-                look_up(self.run)
+                self.run.look_up()
                 if self.run.out_of_time():
                     return
 
@@ -170,7 +170,7 @@ def merge(graph: Graph, labels: Indices, similarity: Floats, threshold: float, r
         kept, gone = (a, b) if len(between[a]) >= len(between[b]) else (b, a)
         sizes[kept] += sizes[gone]
         joins.append((kept, gone))
-        look_up(run)
+        run.look_up()
         neighbours, between[gone] = between[gone], {}
         for other, total in neighbours.items():
             del between[other][gone]

@@ -14,7 +14,7 @@ from swarm_nx.kernels.partition.contract import connected_pieces, renumber
 from swarm_nx.kernels.partition.level import SIZE, Level, Scratch, new_scratch
 from swarm_nx.kernels.partition.move import move_nodes, open_ledger
 from swarm_nx.methods.communities.objective import Objective
-from swarm_nx.methods.modules.rounds import look_up, n_replaced
+from swarm_nx.methods.modules.rounds import n_replaced
 from swarm_nx.run import Run
 
 # Bats, the most generations, and how many without a gain end the search.
@@ -140,7 +140,7 @@ class Swarm:
                 run.map(task, wave)
             else:
                 run.offload(task, wave[0])
-            look_up(run)
+            run.look_up()
 
     def advance(self, generation: int) -> None:
         bats, best = self.bats, self.best

@@ -93,9 +93,8 @@ class CommunitiesReply(SearchReply, GraphFacts):
 
 def communities(request: CommunitiesRequest) -> CommunitiesReply:
     """Split a network into disjoint, connected communities, as Leiden or Louvain would."""
-    from swarm_nx_adapters.formats.writers import GROUP_SUFFIXES
 
-    request.check_output(GROUP_SUFFIXES)
+    request.check_output(of_graph=True)
     graph = request.read_graph()
     own = {name: getattr(request, name) for name in get_annotations(CommunitiesRequest)}
     if request.initial:
@@ -105,7 +104,7 @@ def communities(request: CommunitiesRequest) -> CommunitiesReply:
 
         own["fixed"] = read_node_labels(request.fixed, graph.nodes)
     found = swarm_nx_adapters.bat_communities(graph, **own, **request.search_keywords())
-    request.save(found, graph=graph)
+    request.save(found, graph)
     listed, abridged = list_groups(found)
     structure = None
     if test := found.significance:

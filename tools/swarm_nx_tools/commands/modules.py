@@ -9,7 +9,6 @@ from swarm_nx.errors import InputError
 from swarm_nx_tools.options import (
     GraphInput,
     InputFile,
-    OutputFile,
     OutputOptions,
     SearchOptions,
     VariantOptions,
@@ -47,10 +46,6 @@ class ModulesRequest(GraphInput, OutputOptions, SearchOptions, VariantOptions):
     min_size: int = Field(2, ge=2, description="The fewest proteins in a module.")
     guide: bool = Field(
         True, description="Let annotations guide the search. Only without it are terms tested."
-    )
-    per_group: bool = Field(False, description="One row a module in a .tsv or .csv output.")
-    output: OutputFile = Field(
-        None, description="Write the whole result: .tsv, .csv, .json, .gmt or .graphml."
     )
 
 
@@ -94,9 +89,8 @@ def modules(request: ModulesRequest) -> ModulesReply:
     Modules may overlap and leave proteins out. Try example:complexes as path and annotations.
     """
     from swarm_nx_adapters.formats.aliases import read_aliases
-    from swarm_nx_adapters.formats.writers import GROUP_SUFFIXES
 
-    request.check_output(GROUP_SUFFIXES)
+    request.check_output(of_graph=True)
     variant = request.variant_keywords(swarm_nx_adapters.ModuleSettings)
     if request.ontology and not request.annotations:
         raise InputError("--ontology describes the terms of annotations. Add --annotations FILE.")
@@ -114,7 +108,7 @@ def modules(request: ModulesRequest) -> ModulesReply:
         **variant,
         **request.search_keywords(),
     )
-    request.save(found, graph=graph, per_group=request.per_group)
+    request.save(found, graph)
     listed, abridged = list_groups(found[:LISTED_MODULES], MEMBER_BYTES)
     notes = [*graph.notes, *_remarks(found, annotations, request.guide)]
     return ModulesReply(

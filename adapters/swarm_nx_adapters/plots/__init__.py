@@ -1,0 +1,98 @@
+"""Pictures of results. The module named after a result's kind lists its `VIEWS`."""
+
+import io
+import warnings
+from importlib import import_module
+from threading import Lock
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from swarm_nx.errors import InputError
+from swarm_nx_adapters.plots.common import CONVERGENCE, View
+from swarm_nx_adapters.results.base import Result
+
+PANEL_INCHES = 5.6, 4.6
+# matplotlib's font cache is not safe for two threads, and the MCP server draws on several.
+_drawing = Lock()
+
+
+def plot(
+    result: Result, data: Any = None, *, view: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw one view of a result.
+
+    Parameters
+    ----------
+    result : any result of this package
+    data : graph, DataFrame, array or None
+        What was searched. Results do not keep it, and views of it need it.
+    view : str or None
+        None is the first view that `data` allows. ``docs/pictures.md`` lists them.
+    ax : matplotlib.axes.Axes or None
+        None makes a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import networkx as nx, swarm_nx
+    >>> from matplotlib.figure import Figure
+    >>> G = nx.karate_club_graph()
+    >>> swarm_nx.plot(swarm_nx.bat_communities(G), G, ax=Figure().subplots()).get_title()
+    '4 communities'
+    """
+    known = _views(result)
+    if view is None:
+        view = next(iter(possible_views(result, data)))
+    if view not in known:
+        raise InputError(f"view is {view!r}; choose one of {', '.join(map(repr, known))}.")
+    if known[view].needs_data and data is None:
+        raise InputError(f"The {view} view shows the input too. Call plot(result, data).")
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(figsize=PANEL_INCHES, layout="constrained").subplots()
+    ax.spines[["top", "right"]].set_visible(False)
+    if known[view].applies(result):
+        known[view].draw(ax, result, data)
+    else:
+        ax.text(0.5, 0.5, "Nothing to show", ha="center", transform=ax.transAxes)
+        ax.set_axis_off()
+    return ax
+
+
+def possible_views(result: Result, data: Any) -> list[str]:
+    """Never none: for an empty result, one that says so."""
+    views = {
+        name: view
+        for name, view in _views(result).items()
+        if data is not None or not view.needs_data
+    }
+    return [name for name, view in views.items() if view.applies(result)] or list(views)[:1]
+
+
+def render(
+    result: Result, data: Any, file_format: str, views: list[str] | None = None, dpi: int = 110
+) -> bytes:
+    """The given views, or all that are possible, side by side in a PNG, SVG or PDF."""
+    views = views or possible_views(result, data)
+    columns = min(len(views), 2 if len(views) == 4 else 3)
+    rows = -(-len(views) // columns)
+    content = io.BytesIO()
+    with _drawing, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # drawn as boxes, as well as can be
+        figure = Figure((PANEL_INCHES[0] * columns, PANEL_INCHES[1] * rows), layout="constrained")
+        for place, view in enumerate(views, 1):
+            plot(result, data, view=view, ax=figure.add_subplot(rows, columns, place))
+        figure.savefig(content, format=file_format, dpi=dpi)
+    return content.getvalue()
+
+
+def _views(result: Result) -> dict[str, View]:
+    if not isinstance(result, Result):
+        raise InputError(f"Expected a result of swarm_nx, not {type(result).__name__}.")
+    return import_module(f"{__name__}.{result.kind}").VIEWS | {"convergence": CONVERGENCE}

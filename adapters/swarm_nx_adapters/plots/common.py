@@ -1,0 +1,76 @@
+"""What all pictures share: the view type, colours, safe labels, and two general views."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from swarm_nx.errors import InputError
+from swarm_nx_adapters.results.base import Groups, Result
+
+INK, ACCENT, FAINT = "#1f5f8b", "#c8502d", "#c9c9c9"
+# Strong hues first and then their tints, without the greys, which mean "in no group".
+_PALETTE = np.array(colormaps["tab20"](np.r_[0:14:2, 16, 18, 1:14:2, 17, 19]))
+LONGEST_LABEL = 24
+
+
+class View(NamedTuple):
+    draw: Callable[[Axes, Any, Any], None]
+    """Takes the axes, the result and the data."""
+    needs_data: bool = False
+    applies: Callable[[Any], bool] = bool
+
+
+def colours(groups: Any) -> np.ndarray:
+    """A colour for each group number, the same in every view; grey for -1."""
+    numbers = np.asarray(groups)
+    return np.where(numbers[..., None] < 0, (0.8, 0.8, 0.8, 1.0), _PALETTE[numbers % len(_PALETTE)])
+
+
+def literal(name: object, longest: int = LONGEST_LABEL) -> str:
+    """A user's name, shortened, in a form that matplotlib will not read as mathematics."""
+    text = "".join(char if char.isprintable() else " " for char in str(name))
+    return (text if len(text) <= longest else text[: longest - 1] + "…").replace("$", r"\$")
+
+
+def places_of(wanted: Sequence[Hashable], known: Sequence[Hashable]) -> list[int]:
+    """Where a result's names lie in the data."""
+    place = dict(zip(known, range(len(known)), strict=True))
+    for name in wanted:
+        if name not in place:
+            raise InputError(
+                f"{name!r:.60} is in the result but not in the data. Pass what was searched."
+            )
+    return [place[name] for name in wanted]
+
+
+def _sizes(ax: Axes, result: Groups, _: Any) -> None:
+    sizes = np.array([len(group) for group in result])
+    if len(sizes) <= 60:
+        ax.bar(range(len(sizes)), sizes, color=colours(range(len(sizes))))
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        ax.set_xlabel("group")
+    else:
+        ax.loglog(np.arange(1, len(sizes) + 1), np.sort(sizes)[::-1], ".", color=INK)
+        ax.set_xlabel("rank")
+    ax.set(title="Sizes", ylabel="members")
+
+
+def _scored_steps(result: Result) -> list[tuple[float, float]]:
+    """None at all if the score never changed."""
+    steps = [(step.seconds, step.score) for step in result.run.history if step.score is not None]
+    return steps if len({score for _, score in steps}) > 1 else []
+
+
+def _convergence(ax: Axes, result: Result, _: Any) -> None:
+    ax.step(*np.transpose(_scored_steps(result)), where="post", color=INK)
+    ax.ticklabel_format(axis="y", useOffset=False)
+    ax.set(title="Convergence", xlabel="seconds", ylabel="the search's best score")
+    ax.set_xlim(left=0)
+
+
+SIZES = View(_sizes)
+CONVERGENCE = View(_convergence, applies=lambda result: bool(_scored_steps(result)))

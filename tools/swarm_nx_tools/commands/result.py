@@ -1,0 +1,108 @@
+"""`swarm-nx result`."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+import swarm_nx_adapters
+from swarm_nx.errors import InputError
+from swarm_nx_tools.options import InputFile, OutputOptions
+from swarm_nx_tools.replies import LISTING_BYTES, Reply
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+GROUP_COLUMNS, NAME_COLUMNS = (
+    ("community", "module", "bicluster"),
+    ("node", "name", "gene", "symbol"),
+)
+MOST_COLUMNS, LONGEST_CELL = 20, 200
+
+
+class ResultRequest(OutputOptions):
+    path: InputFile = Field(description="A reply's result_id, or a saved .json.")
+    node: str | None = Field(None, description="Only the rows of this node, gene or row name.")
+    group: int | None = Field(None, ge=0, description="Only the rows of the group with this id.")
+    offset: int = Field(0, ge=0, description="Rows to skip.")
+    limit: int = Field(200, ge=1, description="The most rows to give.")
+
+
+class ResultReply(Reply):
+    kind: str
+    columns: list[str]
+    total: int = Field(description="Rows that match.")
+    rows: list[list[str | int | float | bool | None]]
+    next_offset: int | None = Field(description="For the next page; null at the end.")
+
+    def summary(self) -> list[str]:
+        cells = [self.columns, *([str(cell) for cell in row] for row in self.rows)]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+        more = [f"--offset {self.next_offset} goes on."] * (self.next_offset is not None)
+        return [f"{self.total:,} rows of {self.kind}.", *table, *more, *self.notes]
+
+
+def result(request: ResultRequest) -> ResultReply:
+    """Page through an earlier result, ask which group holds a node, or draw or save it."""
+    request.check_output(of_graph=True)
+    found = swarm_nx_adapters.load(request.path or "")
+    request.save(found, getattr(request.path, "data", None))
+    frame, notes = _table(found, request.per_group and request.node is None), []
+    if request.group is not None:
+        if not (columns := frame.columns.intersection(GROUP_COLUMNS).tolist()):
+            raise InputError(f"A result of {found.kind} has no groups. Leave out --group.")
+        frame = frame[frame[columns[0]] == request.group]
+    if request.node is not None:
+        names = frame[
+            frame.columns.intersection(NAME_COLUMNS).tolist() or [frame.columns[0]]
+        ].astype(str)
+        exact = (names == request.node).any(axis=1)
+        frame = frame[
+            exact if exact.any() else (names.map(str.lower) == request.node.lower()).any(axis=1)
+        ]
+        if frame.empty:
+            known = request.node in map(str, getattr(found, "nodes", ()))
+            notes.append(
+                f"{request.node!r:.80} is " + ("in no group." if known else "not in this result.")
+            )
+    if frame.shape[1] > MOST_COLUMNS:
+        notes.append(
+            f"Only {MOST_COLUMNS} of {frame.shape[1]} columns are listed; --output has all."
+        )
+    page = frame.iloc[request.offset : request.offset + request.limit, :MOST_COLUMNS]
+    rows = _rows_that_fit(page)
+    end = request.offset + len(rows)
+    return ResultReply(
+        kind=found.kind,
+        columns=[str(name)[:80] for name in page],
+        total=len(frame),
+        rows=rows,
+        next_offset=end if end < len(frame) else None,
+        notes=notes + [f"Wrote {request.output}."] * (request.output is not None),
+    )
+
+
+def _table(found: Any, per_group: bool) -> "pd.DataFrame":
+    from swarm_nx_adapters.formats.group_writers import group_table
+
+    return group_table(found) if per_group else found.to_frame()
+
+
+def _rows_that_fit(page: "pd.DataFrame") -> list[list[Any]]:
+    def plain(cell: Any) -> Any:
+        if cell is None or isinstance(cell, int | float):
+            return float(f"{cell:.7g}") if isinstance(cell, float) else cell
+        text = str(cell)
+        return text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "..."
+
+    rows: list[list[Any]] = []
+    room = LISTING_BYTES + 2000
+    for cells in (
+        page.head(room).astype(object).where(page.head(room).notna(), None).to_numpy().tolist()
+    ):
+        row = list(map(plain, cells))
+        if (room := room - len(json.dumps(row))) < 0 and rows:
+            break
+        rows.append(row)
+    return rows

@@ -1,0 +1,52 @@
+"""The server's recent results, which later calls name as `result:ID` in place of a file."""
+
+import secrets
+from threading import Lock
+from typing import Any
+
+from cachetools import LRUCache
+
+from swarm_nx.errors import InputError
+from swarm_nx_adapters.formats.saved import Held
+from swarm_nx_tools.options import RESULT_PREFIX, Request, Role
+
+MAX_RESULTS, MAX_BYTES = 32, 2**30
+# What a name costs, as text and in the sets and lists of a result.
+NAME_BYTES = 200
+
+
+class Store:
+    def __init__(self) -> None:
+        self._held: LRUCache[str, Held] = LRUCache(MAX_BYTES, getsizeof=_charge)
+        self._lock = Lock()
+
+    def add(self, result: Any, data: Any) -> str:
+        name = RESULT_PREFIX + secrets.token_hex(3)
+        with self._lock:
+            self._held[name] = Held(name, result, data)
+        return name
+
+    def resolve(self, request: Request) -> None:
+        """Put the results themselves where the request names them."""
+        for field, name in request.paths(Role.INPUT_FILE):
+            if name.startswith(RESULT_PREFIX):
+                with self._lock:
+                    held, known = self._held.get(name), ", ".join(self._held) or "none"
+                if held is None:
+                    raise InputError(
+                        f"{name:.40} is not held. Repeat its call with its seed. Held: {known}."
+                    )
+                setattr(request, field, held)
+
+
+def _charge(held: Held) -> int:
+    """Roughly its bytes. The bounds limit the count, and let the newest result always stay."""
+    result, data = held.result, held.data
+    names = len(getattr(result, "nodes", ())) + len(getattr(data, "index", ()))
+    if isinstance(result, list):
+        names += sum(
+            len(getattr(item, "rows", None) or getattr(item, "nodes", item)) for item in result
+        )
+    cells = getattr(data, "size", 0) + 2 * len(getattr(data, "sources", ()))
+    cells += getattr(getattr(result, "membership", None), "size", 0)
+    return min(max(NAME_BYTES * names + 8 * cells, MAX_BYTES // MAX_RESULTS), MAX_BYTES)
