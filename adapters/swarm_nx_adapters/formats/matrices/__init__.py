@@ -1,0 +1,90 @@
+"""Matrix files: delimited text, workbooks, GCT and GEO series matrices."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from swarm_nx.errors import InputError
+from swarm_nx_adapters.examples import is_example, load_example
+from swarm_nx_adapters.examples.tables import TABLES
+from swarm_nx_adapters.formats.matrices import expression
+from swarm_nx_adapters.formats.matrices.delimited import MatrixFile, MatrixOptions, parse
+from swarm_nx_adapters.formats.source import FilePath, open_source
+from swarm_nx_adapters.formats.table import open_table
+
+
+def read_matrix(
+    path: FilePath,
+    *,
+    header: bool | None = None,
+    row_names: bool | None = None,
+    missing: str | float | Iterable[str | float] = (),
+    text_as_missing: bool = False,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read CSV, TSV, whitespace, xlsx, GCT 1.2 or 1.3, or a GEO series matrix, plain or gzipped.
+
+    Parameters
+    ----------
+    path : str or path
+        A file, or ``"example:iris"``.
+    header, row_names : bool or None
+        Whether the first row names the columns, and the first column the rows. None works it out.
+    missing : str, number or several of them
+        Codes for a missing value, such as -1. Empty cells, ``NA`` and the like always are.
+    text_as_missing : bool
+        Read stray text in a column of numbers as missing, instead of refusing it.
+    encoding : str or None
+        None tells UTF-8, UTF-16 and Windows-1252 apart.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns of numbers, with NaN for gaps and names as typed. ``.attrs["notes"]`` says how
+        the file was read, and ``.attrs["samples"]`` maps each annotation field of a GCT or GEO
+        file to a dict from sample to value.
+
+    Raises
+    ------
+    InputError
+        Naming the line, the value and the remedy.
+
+    Examples
+    --------
+    >>> import swarm_nx
+    >>> swarm_nx.read_matrix("example:iris").shape
+    (150, 4)
+    """
+    codes = [missing] if isinstance(missing, str) or not isinstance(missing, Iterable) else missing
+    read = read_matrix_file(path, MatrixOptions(header, row_names, [*map(str, codes)], encoding))
+    read = numbers_only(read, None if text_as_missing else "pass text_as_missing=True")
+    read.frame.attrs = {"notes": read.notes, "samples": read.samples.to_dict()}
+    return read.frame
+
+
+def read_matrix_file(path: FilePath, options: MatrixOptions) -> MatrixFile:
+    """The whole table, with its text columns and stray cells, none of which is refused yet."""
+    if is_example(path):
+        frame = load_example(str(path), TABLES)
+        samples = pd.DataFrame(frame.attrs.pop("samples", {}))
+        numbers, text = frame.select_dtypes("number"), frame.select_dtypes(exclude="number")
+        return MatrixFile(str(path), numbers.astype(float), text, samples=samples)
+    source = open_source(path, options.encoding)
+    if expression.is_gct(source):
+        return expression.parse_gct(source, options)
+    if expression.is_series_matrix(source):
+        return expression.parse_series_matrix(source, options)
+    return parse(open_table(source), options)
+
+
+def numbers_only(read: MatrixFile, remedy: str | None) -> MatrixFile:
+    """Note what is left out. Stray text is refused with the `remedy`, or without one is a gap."""
+    if read.frame.shape[1] == 0:
+        raise InputError(f"{read.name}: no column holds numbers. Check that it is a matrix.")
+    if read.stray and remedy:
+        raise InputError(f"{read.stray[0]}. Mend the cell, or {remedy}.")
+    notes = read.notes + [f"{cell}; such cells count as missing." for cell in read.stray[:1]]
+    if text := [str(name) for name in read.text]:
+        notes.append(f"Left out text columns: {', '.join(text[:5] + ['...'] * (len(text) > 5))}.")
+    return replace(read, notes=notes)

@@ -1,0 +1,63 @@
+"""Small tables that go with a matrix: each probe's gene symbol, and each sample's group."""
+
+import re
+from collections.abc import Collection
+
+from swarm_nx_adapters.formats.source import FilePath, open_source
+from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
+
+_SYMBOL_COLUMNS = "genesymbol", "symbol", "ilmngene", "geneassignment", "genename", "gene", "orf"
+_GROUP_COLUMNS = "group", "condition", "class", "stage", "status"
+
+
+def read_symbols(path: FilePath, encoding: str | None = None) -> dict[str, str]:
+    """Probe to symbol, from a GEO platform (GPL) table as downloaded, or from two columns."""
+    source = open_source(path, encoding)
+    # A family file goes on to its samples' tables.
+    source.data = source.data.partition(b"!platform_table_end")[0]
+    source.data = re.sub(rb"(?m)^[!^].*", b"", source.data)
+    table = open_table(source)
+    header = [plain_word(cell) for cell in table.head[0].cells]
+    word = next((word for word in _SYMBOL_COLUMNS if word in header[1:]), None)
+    if word is None and max(len(row.cells) for row in table.head) != 2:
+        raise source.error(
+            "no column is called Gene Symbol. Give a GPL table that has one, or two columns: "
+            "probe and symbol."
+        )
+    cells = table.read(skip=int(word is not None))
+    symbols = cells[1 if word is None else header.index(word, 1)]
+    if word == "geneassignment":  # accession // symbol // description ...
+        symbols = symbols.str.extract(r"//([^/]*)", expand=False).fillna("")
+    pairs = zip(map(clean_name, cells[0]), map(clean_name, symbols), strict=True)
+    return {probe: symbol for probe, symbol in pairs if symbol.strip("-")}
+
+
+def read_groups(
+    path: FilePath, samples: Collection[str], column: str | None = None, encoding: str | None = None
+) -> dict[str, str]:
+    """Sample to group. The sample column is the one that names the most of `samples`."""
+    table = open_table(open_source(path, encoding))
+    cells = table.read().map(clean_name)
+    matches = cells.isin(list(samples)).sum()
+    if not matches.any():
+        raise table.source.error(
+            f"it names none of the samples, such as {', '.join(list(samples)[:3])}. Samples are "
+            "matched by name: give two columns, sample and group."
+        )
+    key = matches.idxmax()
+    header = None if cells[key].iloc[0] in samples else list(cells.iloc[0])
+    others = [c for c in cells if c != key and (cells[c] != "").any()]
+    usual = [c for c in others if header and plain_word(header[c]) in _GROUP_COLUMNS]
+    if column is not None:
+        others = [table.column(column, header, "--group-by")]
+    elif len(usual) == 1:
+        others = usual
+    if len(others) != 1:
+        raise table.source.error("name the column that holds the groups with --group-by.")
+    groups: dict[str, str] = {}
+    for line, sample, group in cells[[key, *others]].iloc[bool(header) :].itertuples():
+        if groups.setdefault(sample, group) != group:
+            raise table.source.error(
+                f"{sample} is in both {groups[sample]!r} and {group!r}. Keep one.", line
+            )
+    return groups

@@ -1,0 +1,193 @@
+"""DataFrames, arrays and node attributes, as one checked array with its labels."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from swarm_nx.errors import InputError
+from swarm_nx.kernels.jit import Floats
+from swarm_nx_adapters.inputs.edges import EdgeList
+from swarm_nx_adapters.inputs.graphs import _igraph_names, is_instance
+
+# A DataFrame, anything that numpy reads as a table, or a graph with node attributes.
+AnyMatrix = Any
+Features = Hashable | Iterable[Hashable] | None
+Gaps = Literal["refuse", "allow", "drop"]
+
+# Sums of squares of larger values would overflow.
+LARGEST_VALUE = 1e140
+DROP_ROWS = "Fill it in, or drop such rows with --drop-missing (drop_missing=True in Python)."
+
+
+@dataclass(frozen=True)
+class Matrix:
+    values: Floats
+    """C-ordered. It may be the caller's own memory, or read-only, so it is never written to."""
+    rows: Sequence[Hashable]
+    """Distinct, so that results can hold them in sets."""
+    columns: Sequence[Hashable]
+    notes: tuple[str, ...] = ()
+
+
+def is_graph(data: object) -> bool:
+    hosts = "networkx", "igraph"
+    return isinstance(data, EdgeList) or any(is_instance(data, host, "Graph") for host in hosts)
+
+
+def as_matrix(
+    data: AnyMatrix, features: Features = None, *, gaps: Gaps = "refuse", remedy: str = DROP_ROWS
+) -> Matrix:
+    """Check a table, or the columns or node attributes of it that `features` names.
+
+    A gap is NaN or None. It is refused with `remedy`, kept as NaN, or dropped with its row.
+    Text and infinities are refused unless rows are dropped. `data` may be a `Matrix` already.
+    """
+    cells, rows, columns = _labelled_cells(data, features)
+    if cells.ndim != 2 or 0 in cells.shape:
+        raise InputError(
+            f"Expected a table with rows and columns, not {type(data).__name__} of shape "
+            f"{cells.shape}. Open a file with swarm_nx.read_matrix(path), and give a single "
+            "feature as one column, with reshape(-1, 1)."
+        )
+    rows = range(len(cells)) if rows is None else rows
+    columns = range(cells.shape[1]) if columns is None else columns
+    values = _as_floats(cells)
+    notes = list(data.notes) if isinstance(data, Matrix) else []
+    if len(distinct := _distinct(rows)) and distinct is not rows:
+        notes.append("Some row names repeat, so the repeats are numbered.")
+    if not (values.min() >= -LARGEST_VALUE and values.max() <= LARGEST_VALUE):
+        unusable = ~(np.abs(values) <= LARGEST_VALUE)
+        if gaps == "drop":
+            kept = np.flatnonzero(~unusable.any(axis=1))
+            if len(kept):
+                notes.append(f"Dropped {len(rows) - len(kept):,} rows with gaps or text.")
+                return Matrix(values[kept], [distinct[i] for i in kept], columns, tuple(notes))
+            remedy = "Every row has such a cell. Leave out the columns that hold them."
+        elif gaps == "allow":
+            unusable &= ~np.isnan(values) if cells.dtype != object else ~_is_gap(cells)
+        if unusable.any():
+            row, column = np.unravel_index(unusable.argmax(), unusable.shape)
+            place = f"Row {rows[row]!r:.80}, column {columns[column]!r:.80}"
+            raise InputError(f"{place} {_complaint(cells[row, column], gaps, remedy)}")
+    return Matrix(values, distinct, columns, tuple(notes))
+
+
+def node_attributes(graph: Any) -> Any:
+    """A graph's node attributes as a DataFrame, in its own order of nodes."""
+    import pandas as pd
+
+    if isinstance(graph, EdgeList):
+        nodes, columns = graph.nodes, graph.attributes
+    elif is_instance(graph, "igraph", "Graph"):
+        nodes = _igraph_names(graph)
+        columns = {name: graph.vs[name] for name in graph.vertex_attributes()}
+    else:
+        nodes, held = list(graph), list(graph.nodes.values())
+        names = dict.fromkeys(name for attributes in held for name in attributes)
+        columns = {name: [attributes.get(name) for attributes in held] for name in names}
+    return pd.DataFrame(columns, pd.Index(nodes, dtype=object, tupleize_cols=False))
+
+
+def looks_unlogged(values: Floats) -> bool:
+    """Whether nearly every column is positive with a long upper tail, as raw intensities are."""
+    sample = values[:: max(1, len(values) // 5000)]
+    low, middle, high = np.quantile(np.nan_to_num(sample, posinf=0), [0.4, 0.5, 0.99], axis=0)
+    return bool(np.mean((low >= 0) & (high > 100) & (high > 5 * middle)) > 0.8)
+
+
+def take_log2(values: Floats) -> tuple[Floats, str]:
+    """The logarithms, and a sentence that says which were taken."""
+    if (values < 0).any():
+        return np.log2(np.maximum(values, 1)), "Applied log2, with values below 1 raised to 1."
+    if (values == 0).any():
+        return np.log2(values + 1), "Applied log2(x + 1), since there are zeros."
+    return np.log2(values), "Applied log2."
+
+
+def _labelled_cells(data: AnyMatrix, features: Features) -> tuple[np.ndarray, Any, Any]:
+    if is_graph(data):
+        data = node_attributes(data)
+        if features is None:
+            data = data.select_dtypes(["number", "bool"])
+    if isinstance(data, Matrix):
+        cells, rows, columns = data.values, data.rows, data.columns
+    elif is_instance(data, "pandas", "DataFrame"):
+        chosen = data if features is None else data.iloc[:, _positions(features, list(data))]
+        rows = range(len(data)) if _counts_from_zero(data.index) else data.index.tolist()
+        return chosen.to_numpy(), rows, chosen.columns.tolist()
+    else:
+        try:
+            cells, rows, columns = np.asarray(data), None, None
+        except ValueError:
+            raise InputError("The rows differ in length. Give each the same columns.") from None
+        if cells.dtype.kind in "US":
+            cells = np.asarray(data, object)
+        if np.ma.is_masked(data):
+            cells = np.where(data.mask, np.nan, cells)
+    if features is None or cells.ndim != 2:
+        return cells, rows, columns
+    columns = columns or range(cells.shape[1])
+    places = _positions(features, list(columns))
+    return cells[:, places], rows, [columns[place] for place in places]
+
+
+def _counts_from_zero(index: Any) -> bool:
+    return is_instance(index, "pandas", "RangeIndex") and (index.start, index.step) == (0, 1)
+
+
+def _positions(features: Any, known: list[Hashable]) -> list[int]:
+    single = isinstance(features, str) or not isinstance(features, Iterable)
+    wanted = [features] if single else list(features)
+    for name in wanted:
+        if name not in known:
+            raise InputError(
+                f"There is no column or node attribute {name!r}. Choose from {known[:30]}."
+            )
+    return [known.index(name) for name in wanted]
+
+
+def _as_floats(cells: np.ndarray) -> Floats:
+    """NaN for whatever is not a number. Text is never read as one."""
+    if cells.dtype.kind in "biuf":
+        return np.ascontiguousarray(cells, np.float64)
+    return np.ascontiguousarray(np.frompyfunc(_float_or_nan, 1, 1)(cells), np.float64)
+
+
+def _float_or_nan(cell: Any) -> float:
+    try:
+        return np.nan if isinstance(cell, str | bytes | complex) else float(cell)
+    except (TypeError, ValueError, OverflowError):
+        return np.nan
+
+
+def _is_gap(cells: Any) -> Any:
+    import pandas as pd
+
+    return pd.isna(cells)
+
+
+def _complaint(cell: Any, gaps: Gaps, remedy: str) -> str:
+    if _is_gap(cell) is True:
+        return f"has no value. {remedy}"
+    shown = cell.item() if isinstance(cell, np.generic) else cell
+    wanted = f"holds {shown!r:.60}, not a number of a size up to {LARGEST_VALUE:g}."
+    advice = "Mend the cell." if gaps == "allow" else remedy
+    return f"{wanted} {advice}" + " Leave out a column of text." * isinstance(shown, str)
+
+
+def _distinct(rows: Sequence[Hashable]) -> Sequence[Hashable]:
+    """Repeated names become `name (2)`, `name (3)`, ..."""
+    if isinstance(rows, range) or len(taken := set(rows)) == len(rows):
+        return rows
+    seen: Counter[Hashable] = Counter()
+    distinct = []
+    for row in rows:
+        name = row
+        seen[row] += 1
+        while seen[row] > 1 and (name := f"{row} ({seen[row]})") in taken:
+            seen[row] += 1
+        distinct.append(name)
+    return distinct
