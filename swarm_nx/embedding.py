@@ -1,0 +1,104 @@
+"""Nodes as points: the slow modes of a damped random walk.
+
+Damping keeps the modes from collapsing onto dangling trees. The number of them above the noise
+equals that of the negative eigenvalues of the Bethe Hessian (Saade et al. 2014), which estimates
+the number of communities.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from swarm_nx.blas import one_blas_thread
+from swarm_nx.graph import Graph
+from swarm_nx.kernels.jit import Floats
+from swarm_nx.run import Run
+
+DENSE_NODES, MAX_MODES, TOLERANCE = 600, 400, 1e-3
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    values: Floats
+    """Falling."""
+    vectors: Floats
+    """One column a value."""
+    n_communities: int
+    """How many of `values` stand above the noise. If all do, there may be more."""
+
+    def embed(self, k: int) -> Floats:
+        """A point of length 1 for each node, or 0 for a node that the top k modes do not reach."""
+        points = self.vectors[:, :k] / np.maximum(1 - self.values[:k], 1e-9)
+        lengths = np.linalg.norm(points, axis=1, keepdims=True)
+        reached = lengths > 1e-12 * lengths.max(initial=0)
+        return np.ascontiguousarray(points / np.where(reached, lengths, np.inf))
+
+
+def walk_spectrum(graph: Graph, run: Run, k: int | None = None, at_least: int = 2) -> Spectrum:
+    """The top k modes; without k, all above the noise (up to MAX_MODES) and `at_least` so many.
+
+    Direction and loops are ignored. At the time limit, the modes found so far are returned.
+    """
+    from scipy.linalg import eigh
+
+    n = graph.n_nodes
+    if len(graph.weights) == 0:
+        return Spectrum(np.zeros(1), np.zeros((n, 1)), 0)
+    walk, noise = _damped_walk(graph)
+    fewest, most = (k, k) if k else (at_least, max(at_least, MAX_MODES))
+    with one_blas_thread():
+        if n <= max(DENSE_NODES, 3 * fewest):
+            values, vectors = eigh(walk.toarray(), driver="evd")
+        else:
+            values, vectors = _sparse_modes(walk, noise, fewest, most, run)
+    above = min(int((values > noise).sum()), most)
+    kept = np.argsort(-values, kind="stable")[: max(fewest, min(above + 1, most))]
+    linked = np.diff(graph.indptr) > 0
+    return Spectrum(values[kept], vectors[:, kept] * linked[:, None], above)
+
+
+def _damped_walk(graph: Graph) -> tuple[Any, float]:
+    """The symmetric walk matrix, and the largest eigenvalue that a random graph would give."""
+    from scipy.sparse import csr_array, diags_array
+
+    # In this unit weights vary as much as counts of edges do, which the noise level assumes.
+    weights = graph.weights / graph.weights.max()
+    weights *= weights.sum() / np.square(weights).sum()
+    adjacency = csr_array((weights, graph.indices, graph.indptr), (graph.n_nodes,) * 2)
+    degrees = adjacency.sum(axis=1)
+    branching = max(2.0, np.square(degrees).sum() / degrees.sum() - 1)
+    damping = diags_array((degrees + branching - 1) ** -0.5)
+    return (damping @ adjacency @ damping).tocsr(), branching**-0.5
+
+
+def _sparse_modes(
+    walk: Any, noise: float, fewest: int, most: int, run: Run
+) -> tuple[Floats, Floats]:
+    """Lanczos in batches, each on what the last left, since one run can miss a repeated value."""
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    n = walk.shape[0]
+    values, vectors, batch = np.empty(0), np.empty((n, 0)), fewest if fewest == most else 16
+    while True:
+        rest = LinearOperator((n, n), _deflated(walk, values, vectors, run), dtype=float)
+        start = run.rng(0, len(values)).normal(size=n)
+        found, modes = eigsh(rest, min(batch, n // 3), which="LA", v0=start, tol=TOLERANCE)
+        values, vectors = np.append(values, found), np.hstack([vectors, modes])
+        ranked = np.append(np.sort(values)[::-1], np.full(most, -np.inf))
+        bar = min(ranked[fewest - 1], max(noise, ranked[most - 1])) + TOLERANCE
+        if found.max() <= bar or (len(values) >= fewest and run.out_of_time()):
+            return values, vectors
+        batch = min(len(values), 64) if found.min() > bar else 2
+
+
+def _deflated(walk: Any, values: Floats, vectors: Floats, run: Run) -> Callable[[Floats], Floats]:
+    """The walk with the known modes moved to -1. It reports, so that a run can be cancelled."""
+
+    def multiply(x: Floats) -> Floats:
+        if run.seconds > 0.1 + (run.history[-1].seconds if run.history else 0.0):
+            run.report(run.history[-1].done if run.history else 0.0)
+        return walk @ x - vectors @ ((values + 1) * (x @ vectors))
+
+    return multiply
