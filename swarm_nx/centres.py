@@ -1,4 +1,4 @@
-"""The steps of k-means, for every method that places centres. Call them in `one_blas_thread`."""
+"""The steps of k-means, for every method that places centres."""
 
 from dataclasses import dataclass
 from math import frexp, ldexp
@@ -8,12 +8,12 @@ import numpy as np
 
 from swarm_nx.kernels.centres.descent import descend
 from swarm_nx.kernels.centres.moments import add_residuals, add_squares, measure_reach, rescale
-from swarm_nx.kernels.centres.nearest import Reals, two_nearest
+from swarm_nx.kernels.centres.nearest import Reals, new_tiles, two_nearest
 from swarm_nx.kernels.centres.seeding import draw_seeds, merge_cheapest
 from swarm_nx.kernels.jit import Flag, Floats, Indices
 from swarm_nx.kernels.rng import new_state
 
-# From this many columns on, a matrix product beats differences.
+# From this many columns on, dot products beat differences.
 WIDE = 7
 _NEVER = np.zeros(1, np.uint8)
 
@@ -23,8 +23,10 @@ class Points:
     """Rows, centred and scaled into [-1, 1]. Centres and sums of squares are in these units."""
 
     coordinates: Reals
+    tiles: Reals
+    """The same in the layout that a pass over all rows reads."""
     norms: Reals
-    """Squared lengths, where distances are to come from a matrix product; else empty."""
+    """Squared lengths, where distances are to come from dot products; else empty."""
     origin: Floats
     scale: float
     resolution: float
@@ -42,14 +44,15 @@ class Points:
         measure_reach(values, origin, reach)
         scale = ldexp(1.0, max(frexp(reach.max())[1], -1000))
         coordinates = np.empty(values.shape, np.float64 if exact else np.float32)
-        rescale(values, origin, 1 / scale, coordinates)
+        tiles = new_tiles(coordinates)
+        rescale(values, origin, 1 / scale, coordinates, tiles)
         if exact:
-            return cls(coordinates, np.empty(0), origin, scale, 0.0)
+            return cls(coordinates, tiles, np.empty(0), origin, scale, 0.0)
         norms = np.einsum("ij,ij->i", coordinates, coordinates)
         total = float(norms.sum(dtype=float))
         if values.shape[1] < WIDE:
-            return cls(coordinates, norms[:0], origin, scale, 1e-8 * total)
-        return cls(coordinates, norms, origin, scale, 1e-4 * total)
+            return cls(coordinates, tiles, norms[:0], origin, scale, 1e-8 * total)
+        return cls(coordinates, tiles, norms, origin, scale, 1e-4 * total)
 
     def restore(self, centres: Floats) -> Floats:
         """Centres in the caller's units."""
@@ -66,11 +69,12 @@ def nearest_two(
     points: Points, centres: Floats, rows: Indices | None = None
 ) -> tuple[Indices, Reals]:
     """Each row's nearest and second-nearest centre, and the squared distances; both (2, n)."""
+    tiles = points.tiles if rows is None else points.tiles[:0]
     rows = np.arange(len(points), dtype=np.uint32) if rows is None else rows
     which = np.empty((2, len(rows)), np.uint32)
     squares = np.empty((2, len(rows)), points.coordinates.dtype)
     centres = np.ascontiguousarray(centres, np.float64)
-    two_nearest(points.coordinates, points.norms, rows, centres, which, squares)
+    two_nearest(points.coordinates, tiles, points.norms, rows, centres, which, squares)
     return which, squares
 
 
@@ -97,7 +101,8 @@ def settle(
     """Assign rows and take means, then up to `steps` Lloyd steps and some Hartigan rounds."""
     centres = np.array(centres, np.float64, order="C")
     found = Clustering(centres, np.zeros(len(centres)), np.empty(len(points), np.uint32))
-    descend(points.coordinates, points.norms, *found, steps, transfer_rounds, tolerance, halt)
+    arrays = points.coordinates, points.tiles, points.norms
+    descend(*arrays, *found, steps, transfer_rounds, tolerance, halt)
     return found
 
 

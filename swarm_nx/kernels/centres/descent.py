@@ -5,14 +5,18 @@ from math import sqrt
 import numpy as np
 
 from swarm_nx.kernels.centres.nearest import Reals, square_to, two_nearest
+from swarm_nx.kernels.centres.arithmetic import add_freely
 from swarm_nx.kernels.jit import Flag, Floats, Indices, inline, is_raised, kernel
 
 MOMENTUM = 0.8
+# Past this share of the rows, gathering them costs more than a pass over all.
+FULL_PASS = 0.6
 
 
 @kernel
 def descend(
     points: Reals,
+    tiles: Reals,
     norms: Reals,
     centres: Floats,
     counts: Floats,
@@ -32,12 +36,16 @@ def descend(
     squares, slack = np.empty((2, n), points.dtype), np.empty(n, points.dtype)
     sums, velocity = np.zeros(centres.shape), np.zeros(centres.shape)
     drift, weights = np.zeros(k), np.zeros((2, k))
-    for row in range(n):
-        rows[row] = row
     stale, step, enough, transferring = n, 0, 0.0, False
     while True:
+        if stale > FULL_PASS * n:
+            stale = n
+            for row in range(n):
+                rows[row] = row
         looked_at, gain = rows[:stale], 0.0
-        two_nearest(points, norms, looked_at, centres, which, squares)
+        two_nearest(
+            points, tiles[: len(tiles) * (stale == n)], norms, looked_at, centres, which, squares
+        )
         if step == 0:
             enough = tolerance * _assign_all(points, which, squares, labels, sums, counts)
         elif not transferring:
@@ -171,14 +179,14 @@ def _move(
         share, pull, agreement, length = 1 / counts[centre], 0.0, 0.0, 0.0
         for axis in range(centres.shape[1]):
             towards = sums[centre, axis] * share - centres[centre, axis]
-            pull += towards * towards
-            agreement += towards * velocity[centre, axis]
+            pull = add_freely(pull, towards * towards)
+            agreement = add_freely(agreement, towards * velocity[centre, axis])
         kept = momentum if agreement > 0 else 0.0
         for axis in range(centres.shape[1]):
             mean, onward = sums[centre, axis] * share, kept * velocity[centre, axis]
             velocity[centre, axis] = speed = mean + onward - centres[centre, axis]
             centres[centre, axis] = mean + onward
-            length += speed * speed
+            length = add_freely(length, speed * speed)
         drift[centre] += sqrt(length)
         shift += pull * counts[centre]
     return shift

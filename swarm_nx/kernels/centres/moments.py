@@ -1,6 +1,6 @@
 """Single passes over the rows."""
 
-from swarm_nx.kernels.centres.nearest import Reals
+from swarm_nx.kernels.centres.nearest import BLOCK, Reals
 from swarm_nx.kernels.jit import Floats, Indices, kernel
 
 
@@ -14,10 +14,16 @@ def measure_reach(values: Floats, origin: Floats, reach: Floats) -> None:
 
 
 @kernel
-def rescale(values: Floats, origin: Floats, factor: float, points: Reals) -> None:
+def rescale(values: Floats, origin: Floats, factor: float, points: Reals, tiles: Reals) -> None:
+    """Write the scaled values twice: as rows, and as transposed blocks of rows."""
     for row in range(len(values)):
         for axis in range(len(origin)):
             points[row, axis] = (values[row, axis] - origin[axis]) * factor
+    for start in range(0, len(values), BLOCK):
+        for axis in range(len(origin)):
+            column = tiles[start * len(origin) + axis * BLOCK :]
+            for i in range(min(BLOCK, len(values) - start)):
+                column[i] = points[start + i, axis]
 
 
 @kernel

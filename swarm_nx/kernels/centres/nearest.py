@@ -5,97 +5,142 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from swarm_nx.kernels.jit import Floats, Indices, helper, inline, kernel
+from swarm_nx.kernels.centres.arithmetic import add_freely, multiply_add
+from swarm_nx.kernels.jit import Floats, Indices, inline, kernel
 
 Reals = NDArray[Any]
 
 # Rows are handled in blocks, in the innermost loop, which the compiler turns into vector code.
 BLOCK = 128
 # The sections of one scratch array. Fixed offsets prove to the compiler that they do not overlap.
-NEAR, FAR, FIRST, SECOND, PARTIAL, SCRATCH = (BLOCK * section for section in range(6))
+NEAR, FAR, FIRST, SECOND, SUM_A, SUM_B, SUM_C, SUM_D, SCRATCH = range(0, 9 * BLOCK, BLOCK)
 
 
 @kernel
 def two_nearest(
-    points: Reals, norms: Reals, rows: Indices, centres: Floats, which: Indices, squares: Reals
+    points: Reals,
+    tiles: Reals,
+    norms: Reals,
+    rows: Indices,
+    centres: Floats,
+    which: Indices,
+    squares: Reals,
 ) -> None:
     """Fill `which[:, i]` and `squares[:, i]` with the two nearest centres of `rows[i]`.
 
-    Given the rows' squared `norms`, distances come from a matrix product, which is quicker on
-    wide rows and less exact. With no norms they come from differences.
+    Given the rows' squared `norms`, distances come from dot products, which is quicker on wide
+    rows and less exact. With no norms they come from differences. `tiles` is empty, or for a
+    pass over all rows in order, their blocks already transposed.
     """
     k, width = centres.shape
     by_product = len(norms) > 0
-    padded = width if by_product else width + width % 2
-    narrow, lengths = np.zeros((k, padded), points.dtype), np.zeros(k, points.dtype)
+    padded_k, padded_width = (k + 3) // 4 * 4, (width + 3) // 4 * 4
+    narrow = np.zeros((padded_k, padded_width), points.dtype)
+    lengths = np.zeros(padded_k, points.dtype)
     for centre in range(k):
         length = 0.0
         for axis in range(width):
             narrow[centre, axis] = centres[centre, axis] * (-2.0 if by_product else 1.0)
-            length += centres[centre, axis] * centres[centre, axis]
+            length = add_freely(length, centres[centre, axis] * centres[centre, axis])
         lengths[centre] = length
-    tile = np.zeros((BLOCK, width) if by_product else (padded, BLOCK), points.dtype)
-    products = np.zeros((k if by_product else 0, BLOCK), points.dtype)
-    top = np.zeros(SCRATCH, points.dtype)
+    for centre in range(k, padded_k):
+        lengths[centre] = np.inf
+    gathered, top = np.zeros(padded_width * BLOCK, points.dtype), np.zeros(SCRATCH, points.dtype)
     for start in range(0, len(rows), BLOCK):
         block = rows[start : start + BLOCK]
+        tile = tiles[start * width :] if len(tiles) else gathered
+        if len(tiles) == 0:
+            _transpose(points, block, tile)
         for i in range(BLOCK):
             top[NEAR + i] = top[FAR + i] = np.inf
             top[FIRST + i] = top[SECOND + i] = 0
         if by_product:
-            _compare_by_product(points, block, narrow, lengths, tile, products, top)
+            _compare_by_product(narrow, lengths, tile, top)
             for i in range(len(block)):
                 top[NEAR + i] = max(top[NEAR + i] + norms[block[i]], 0)
                 top[FAR + i] = max(top[FAR + i] + norms[block[i]], 0)
         else:
-            _compare_by_difference(points, block, narrow, tile, top)
-        first, second = which[0, start:], which[1, start:]
-        near, far = squares[0, start:], squares[1, start:]
+            _compare_by_difference(narrow, k, width, tile, top)
         for i in range(len(block)):
-            first[i], second[i] = np.int32(top[FIRST + i]), np.int32(top[SECOND + i])
-        for i in range(len(block)):
-            near[i], far[i] = top[NEAR + i], top[FAR + i]
+            place = np.uint64(start + i)
+            which[0, place], which[1, place] = np.int32(top[FIRST + i]), np.int32(top[SECOND + i])
+            squares[0, place], squares[1, place] = top[NEAR + i], top[FAR + i]
 
 
-@helper
-def _compare_by_product(
-    points: Reals,
-    block: Indices,
-    centres: Reals,
-    lengths: Reals,
-    tile: Reals,
-    products: Reals,
-    top: Reals,
-) -> None:
-    for i in range(len(block)):
-        row = block[i]
-        for axis in range(points.shape[1]):
-            tile[i, axis] = points[row, axis]
-    np.dot(centres, tile.T, products)
-    for centre in range(len(centres)):
-        length, name = lengths[centre], np.float32(centre)
-        for i in range(BLOCK):
-            _keep_two(top, i, products[centre, i] + length, name)
+def new_tiles(points: Reals) -> Reals:
+    """Zeros for `rescale` to fill. The last block's padding axes need room too."""
+    n, width = points.shape
+    return np.zeros((-(-n // BLOCK) * width + 3) * BLOCK, points.dtype)
 
 
 @inline
-def _compare_by_difference(
-    points: Reals, block: Indices, centres: Reals, tile: Reals, top: Reals
-) -> None:
-    for axis in range(points.shape[1]):
+def _transpose(points: Reals, block: Indices, tile: Reals) -> None:
+    """Copy the rows into `tile`, one axis after the other."""
+    width = points.shape[1]
+    for group in range(width // 4):
+        a, out = 4 * group, tile[4 * group * BLOCK :]
         for i in range(len(block)):
-            tile[axis, i] = points[block[i], axis]
-    for centre in range(len(centres)):
-        for axis in range(2, len(tile), 2):
-            x, y = centres[centre, axis], centres[centre, axis + 1]
+            row = block[i]
+            out[i], out[BLOCK + i] = points[row, a], points[row, a + 1]
+            out[2 * BLOCK + i], out[3 * BLOCK + i] = points[row, a + 2], points[row, a + 3]
+    for axis in range(width - width % 4, width):
+        out, column = tile[axis * BLOCK :], np.uint32(axis)
+        for i in range(len(block)):
+            out[i] = points[block[i], column]
+
+
+@inline
+def _compare_by_product(centres: Reals, lengths: Reals, tile: Reals, top: Reals) -> None:
+    """Four centres and four axes at a time, so that each value that is loaded is used four times."""
+    for quartet in range(len(centres) // 4):
+        c = 4 * quartet
+        for member in range(4):
+            length = lengths[c + member]
             for i in range(BLOCK):
-                dx, dy = tile[axis, i] - x, tile[axis + 1, i] - y
-                top[PARTIAL + i] += dx * dx + dy * dy
-        x, y, name = centres[centre, 0], centres[centre, 1], np.float32(centre)
+                top[SUM_A + member * BLOCK + i] = length
+        for group in range(centres.shape[1] // 4):
+            axis, axes = 4 * group, tile[4 * group * BLOCK :]
+            first, second = _four(centres, c, axis), _four(centres, c + 1, axis)
+            third, fourth = _four(centres, c + 2, axis), _four(centres, c + 3, axis)
+            for i in range(BLOCK):
+                row = axes[i], axes[BLOCK + i], axes[2 * BLOCK + i], axes[3 * BLOCK + i]
+                top[SUM_A + i] = _add_product(row, first, top[SUM_A + i])
+                top[SUM_B + i] = _add_product(row, second, top[SUM_B + i])
+                top[SUM_C + i] = _add_product(row, third, top[SUM_C + i])
+                top[SUM_D + i] = _add_product(row, fourth, top[SUM_D + i])
         for i in range(BLOCK):
-            dx, dy = tile[0, i] - x, tile[1, i] - y
-            _keep_two(top, i, top[PARTIAL + i] + dx * dx + dy * dy, name)
-            top[PARTIAL + i] = 0
+            _keep_two(top, i, top[SUM_A + i], np.float32(c))
+            _keep_two(top, i, top[SUM_B + i], np.float32(c + 1))
+            _keep_two(top, i, top[SUM_C + i], np.float32(c + 2))
+            _keep_two(top, i, top[SUM_D + i], np.float32(c + 3))
+
+
+@inline
+def _four(values: Reals, row: int, at: int) -> tuple[float, ...]:
+    return values[row, at], values[row, at + 1], values[row, at + 2], values[row, at + 3]
+
+
+@inline
+def _add_product(left: tuple[float, ...], right: tuple[float, ...], total: float) -> float:
+    total = multiply_add(left[1], right[1], multiply_add(left[0], right[0], total))
+    return multiply_add(left[3], right[3], multiply_add(left[2], right[2], total))
+
+
+@inline
+def _compare_by_difference(centres: Reals, k: int, width: int, tile: Reals, top: Reals) -> None:
+    for centre in range(k):
+        for pair in range(1, (width + 1) // 2):
+            x, y = centres[centre, 2 * pair], centres[centre, 2 * pair + 1]
+            axes, paired = tile[2 * pair * BLOCK :], np.float32(2 * pair + 1 < width)
+            for i in range(BLOCK):
+                dx, dy = axes[i] - x, multiply_add(axes[BLOCK + i], paired, -y)
+                top[SUM_A + i] = multiply_add(dx, dx, multiply_add(dy, dy, top[SUM_A + i]))
+        x, y, name = centres[centre, 0], centres[centre, 1], np.float32(centre)
+        paired = np.float32(width > 1)
+        for i in range(BLOCK):
+            dx, dy = tile[i] - x, multiply_add(tile[BLOCK + i], paired, -y)
+            _keep_two(top, i, multiply_add(dx, dx, multiply_add(dy, dy, top[SUM_A + i])), name)
+            top[SUM_A + i] = 0
 
 
 @inline
@@ -111,16 +156,8 @@ def _keep_two(top: Reals, i: int, square: float, name: float) -> None:
 @inline
 def square_to(points: Reals, row: int, others: Reals, other: int, factor: float) -> float:
     """The squared distance from a row to `factor` times a row of `others`."""
-    width = points.shape[1]
-    a = b = c = d = 0.0  # separate sums, so that no addition waits for the last
-    for quarter in range(width // 4):
-        axis = 4 * quarter
-        w = points[row, axis] - factor * others[other, axis]
-        x = points[row, axis + 1] - factor * others[other, axis + 1]
-        y = points[row, axis + 2] - factor * others[other, axis + 2]
-        z = points[row, axis + 3] - factor * others[other, axis + 3]
-        a, b, c, d = a + w * w, b + x * x, c + y * y, d + z * z
-    for axis in range(width - width % 4, width):
-        w = points[row, axis] - factor * others[other, axis]
-        a += w * w
-    return a + b + c + d
+    total = 0.0
+    for axis in range(points.shape[1]):
+        offset = points[row, axis] - factor * others[other, axis]
+        total = add_freely(total, offset * offset)
+    return total

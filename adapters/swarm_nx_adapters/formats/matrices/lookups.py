@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+from swarm_nx.errors import InputError
+from swarm_nx_adapters.formats.matrices.delimited import MatrixFile
 from swarm_nx_adapters.formats.source import FilePath, open_source
 from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
 
@@ -55,9 +57,22 @@ def read_groups(
     if len(others) != 1:
         raise table.source.error("name the column that holds the groups with --group-by.")
     groups: dict[str, str] = {}
-    for line, sample, group in cells[[key, *others]].iloc[bool(header) :].itertuples():
+    for line, sample, group in cells[[key, *others]].iloc[1 if header else 0 :].itertuples():
         if groups.setdefault(sample, group) != group:
             raise table.source.error(
                 f"{sample} is in both {groups[sample]!r} and {group!r}. Keep one.", line
             )
     return groups
+
+
+def annotated_groups(read: MatrixFile, field: str | None) -> dict[str, str]:
+    """Sample to group, from an annotation in the matrix file itself."""
+    fields = list(read.samples)
+    wanted = plain_word(field or "group").removeprefix("sample")
+    alike = [name for name in fields if plain_word(name).removeprefix("sample") == wanted]
+    if field in fields or alike:
+        return dict(read.samples[field if field in fields else alike[0]])
+    useful = [name for name in fields if 1 < read.samples[name].nunique() < len(read.samples)]
+    choices = f", or --group-by one of: {', '.join(useful[:20])}" if useful else ""
+    problem = f"has no sample annotation {field!r}" if field else "needs its samples' groups"
+    raise InputError(f"{read.name} {problem}. Give --groups FILE{choices}.")

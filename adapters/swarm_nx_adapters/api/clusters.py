@@ -1,0 +1,134 @@
+"""Clusters of rows or nodes, by particle swarm."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+import numpy as np
+
+from swarm_nx.centres import means_and_sse
+from swarm_nx.embedding import MAX_MODES, walk_spectrum
+from swarm_nx.errors import InputError
+from swarm_nx.methods.clusters.count import choose_count, distinct_rows, most_clusters
+from swarm_nx.methods.clusters.fit import fit
+from swarm_nx.methods.clusters.published import ParticleSettings
+from swarm_nx.record import Effort, Variant
+from swarm_nx.run import Progress, Run
+from swarm_nx_adapters.inputs.graphs import AnyGraph, _is_sparse, as_edges
+from swarm_nx_adapters.inputs.matrices import AnyMatrix, Features, Matrix, as_matrix, is_graph
+from swarm_nx_adapters.inputs.options import Seed, check_number, start_run
+from swarm_nx_adapters.inputs.particles import check_cluster_count, check_settings
+from swarm_nx_adapters.results.base import largest_first
+from swarm_nx_adapters.results.clusters import Clusters
+
+
+def particle_clusters(
+    data: AnyMatrix,
+    n_clusters: int | None = None,
+    *,
+    features: Features = None,
+    threshold: float | None = None,
+    weight: Hashable | None = "weight",
+    drop_missing: bool = False,
+    variant: Variant = "refined",
+    settings: ParticleSettings | None = None,
+    seed: Seed = None,
+    effort: Effort = "normal",
+    time_limit: float | None = None,
+    n_jobs: int | None = None,
+    progress: Progress = False,
+) -> Clusters:
+    """Cluster rows or nodes so that the sum of squares is least, as k-means does.
+
+    Parameters
+    ----------
+    data : DataFrame, array or graph
+        Columns are used as they are, not rescaled. A graph's nodes are clustered by the
+        attributes in `features`, and without those by a spectral embedding.
+    n_clusters : int or None
+        None chooses it: by the Calinski-Harabasz index, or for an embedding by its spectrum.
+    features : list or None
+        The columns or node attributes to use.
+    threshold : float or None
+        Split clusters by colouring, so that no two rows of a part are farther apart than this
+        many times their cluster's mean distance. The paper uses 3.5.
+    weight : str or None
+        The edge attribute that weights an embedding.
+    drop_missing : bool
+        Leave out rows that hold a gap or text, instead of refusing them.
+    variant : {"refined", "published"}
+    settings : ParticleSettings or None
+        For the published variant, which colours unless its settings say otherwise.
+    seed, effort, time_limit, n_jobs, progress
+        As for `bat_communities`.
+
+    Returns
+    -------
+    Clusters
+        A list of sets, largest first, with ``.labels``, ``.centers``, ``.sse`` and ``.isolated``.
+
+    Raises
+    ------
+    InputError
+        Naming the bad cell or option.
+
+    Notes
+    -----
+    After Ding and Hu (2013). By default particles are local optima, which pool their centres
+    instead of following a velocity. ``docs/clusters.md`` describes both variants.
+
+    Examples
+    --------
+    >>> import swarm_nx
+    >>> found = swarm_nx.particle_clusters(swarm_nx.read_matrix("example:iris"), seed=0)
+    >>> [len(cluster) for cluster in found], round(found.sse, 2)
+    ([62, 50, 38], 78.85)
+    """
+    k, settings = check_cluster_count(n_clusters), check_settings(variant, settings)
+    if threshold is not None:
+        threshold = check_number("threshold", threshold, above=0)
+    elif settings is not None:
+        threshold = settings.threshold
+    with start_run(seed, effort, time_limit, n_jobs, progress) as run:
+        rank = None
+        if features is None and (is_graph(data) or _is_sparse(data)):
+            matrix, rank, k = _embedded(data, weight, k, run)
+        else:
+            matrix = as_matrix(data, features, gaps="drop" if drop_missing else "refuse")
+        if k is None:
+            k = choose_count(matrix.values, run)
+            matrix = replace(matrix, notes=(*matrix.notes, _about_choice(k, len(matrix.rows))))
+        labels = largest_first(fit(matrix.values, k, threshold, settings, run))
+        centers, sse = means_and_sse(matrix.values, labels.astype(np.uint32))
+        return Clusters(
+            matrix.rows,
+            labels if rank is None else labels[rank],
+            run.record(),
+            centers=centers,
+            features=matrix.columns,
+            sse=sse,
+            threshold=threshold,
+            notes=matrix.notes,
+        )
+
+
+def _embedded(
+    graph: AnyGraph, weight: Hashable | None, k: int | None, run: Run
+) -> tuple[Matrix, np.ndarray | None, int]:
+    """Points in the search's order, named in the caller's; each name's point; and k."""
+    edges = as_edges(graph, weight)
+    if len(edges.nodes) < (k or 1):
+        raise InputError(f"Cannot make {k or 1:,} clusters of {len(edges.nodes):,} nodes.")
+    spectrum = walk_spectrum(edges.to_graph(), run, k and min(k, MAX_MODES))
+    points = spectrum.embed(k or max(spectrum.n_communities, 2))
+    notes = ["Clustered a spectral embedding of the edges."]
+    if k is None:
+        k = len(distinct_rows(points, points.shape[1]))
+        notes.append(f"Chose {k} clusters; {spectrum.n_communities} modes stand above the noise.")
+    modes = [f"mode {number + 1}" for number in range(points.shape[1])]
+    return Matrix(points, edges.callers_nodes(), modes, tuple(notes)), edges.rank, k
+
+
+def _about_choice(k: int, n_rows: int) -> str:
+    most = most_clusters(n_rows)
+    doubt = " That is the most it tries, so there may be more, or none." if k == most else ""
+    return f"Chose {k} clusters by the Calinski-Harabasz index.{doubt}"

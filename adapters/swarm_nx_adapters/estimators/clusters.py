@@ -1,0 +1,101 @@
+"""`particle_clusters` as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
+from sklearn.utils import gen_batches
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from swarm_nx.kernels.jit import Floats
+from swarm_nx.methods.clusters.published import ParticleSettings
+from swarm_nx.record import Effort, Variant
+from swarm_nx.run import Progress
+from swarm_nx_adapters.api.clusters import particle_clusters
+from swarm_nx_adapters.inputs.options import Seed
+
+BATCH_ROWS = 4096
+
+
+class ParticleClustering(
+    ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator
+):
+    """Particle-swarm clustering, to be used where ``KMeans`` is.
+
+    Parameters
+    ----------
+    n_clusters, threshold, variant, settings, effort, time_limit, n_jobs, progress
+        As for `particle_clusters`.
+    random_state : int, random generator or None
+        Its `seed`.
+
+    Attributes
+    ----------
+    labels_, cluster_centers_, inertia_, n_clusters_
+        As for ``KMeans``. After colouring, a row's label need not be its nearest centre.
+    isolated_ : list of int
+    run_ : RunRecord
+
+    Examples
+    --------
+    >>> import swarm_nx
+    >>> model = swarm_nx.ParticleClustering(2, random_state=0).fit([[0], [1], [2], [9]])
+    >>> model.predict([[3], [8]]).tolist(), model.inertia_
+    ([0, 1], 2.0)
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        threshold: float | None = None,
+        variant: Variant = "refined",
+        settings: ParticleSettings | None = None,
+        random_state: Seed = None,
+        effort: Effort = "normal",
+        time_limit: float | None = None,
+        n_jobs: int | None = None,
+        progress: Progress = False,
+    ) -> None:
+        self.n_clusters, self.threshold = n_clusters, threshold
+        self.variant, self.settings = variant, settings
+        self.random_state, self.effort, self.time_limit = random_state, effort, time_limit
+        self.n_jobs, self.progress = n_jobs, progress
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        options = self.get_params(deep=False)
+        options["seed"] = options.pop("random_state")
+        found = particle_clusters(validate_data(self, X, dtype=np.float64), **options)
+        self.labels_, self.cluster_centers_, self.inertia_ = found.labels, found.centers, found.sse
+        self.isolated_, self.run_ = found.isolated, found.run
+        self.n_clusters_ = self._n_features_out = len(found)
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """The distance from each row to each centre."""
+        return cdist(self._checked(X), self.cluster_centers_)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The nearest centre of each row."""
+        return self._nearest(self._checked(X))
+
+    def score(self, X: Any, y: object = None) -> float:
+        """Minus the sum of squared distances to the nearest centres."""
+        rows = self._checked(X)
+        return -float(np.square(rows - self.cluster_centers_[self._nearest(rows)]).sum())
+
+    def _checked(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+    def _nearest(self, rows: Floats) -> np.ndarray:
+        # Differences, since scikit-learn's dot products go wrong on data far from the origin.
+        batches = gen_batches(len(rows), BATCH_ROWS)
+        squares = (cdist(rows[batch], self.cluster_centers_, "sqeuclidean") for batch in batches)
+        return np.concatenate([batch.argmin(axis=1) for batch in squares])

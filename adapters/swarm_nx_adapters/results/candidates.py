@@ -1,0 +1,73 @@
+"""The result of `candidate_genes`."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+
+from swarm_nx.record import RunRecord, Variant
+from swarm_nx_adapters.results.base import Result, restore_names
+
+SIGNIFICANCE = 0.05
+_PLAIN = "groups", "variant", "log2", "permutations", "notes"
+
+
+@dataclass(eq=False, repr=False)
+class Candidates(Result):
+    """Genes ranked by how much more isolated they are in disease than in controls.
+
+    Attributes
+    ----------
+    table : pandas.DataFrame
+        By gene, best first: `score`, `stability`, `fdr`, and the isolation in each group. `fdr`
+        is NaN if no permutation was completed, and `stability` is for the published variant.
+    significant : list
+        The genes whose `fdr` is below 0.05. The others are hypotheses, not findings.
+    groups : dict
+        The number of samples in each group, controls first.
+    variant : str
+    log2 : bool
+        Whether logarithms were taken.
+    permutations : int
+        How many were completed.
+    notes : list of str
+    run : RunRecord
+    """
+
+    kind: ClassVar[str] = "candidates"
+
+    table: pd.DataFrame
+    groups: dict[str, int]
+    variant: Variant
+    log2: bool
+    permutations: int
+    notes: list[str]
+    run: RunRecord
+
+    @property
+    def significant(self) -> list[Hashable]:
+        return list(self.table.index[self.table["fdr"] < SIGNIFICANCE])
+
+    def __repr__(self) -> str:
+        found = len(self.significant) if self.permutations else "unknown how many"
+        return f"<Candidates: {len(self.table):,} genes, {found} significant, seed={self.run.seed}>"
+
+    def to_frame(self) -> pd.DataFrame:
+        """`table`, with the genes as its first column."""
+        return self.table.reset_index()
+
+    def to_dict(self) -> dict[str, Any]:
+        cells = self.table.astype(object).where(self.table.notna(), None)
+        plain = {name: getattr(self, name) for name in _PLAIN}
+        return plain | {"genes": list(cells.index), "columns": cells.to_dict("list")}
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], run: RunRecord) -> Self:
+        table = gene_table(restore_names(saved["genes"]), saved["columns"])
+        return cls(table, run=run, **{name: saved[name] for name in _PLAIN})
+
+
+def gene_table(genes: list[Hashable], columns: dict[str, Any]) -> pd.DataFrame:
+    table = pd.DataFrame(columns, pd.Index(genes, name="gene", tupleize_cols=False))
+    return table.astype({name: float for name in columns if name != "symbol"})

@@ -1,0 +1,1 @@
+"""Particle-swarm clustering, colouring and candidate genes."""

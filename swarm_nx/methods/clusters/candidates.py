@@ -1,0 +1,144 @@
+"""Genes that have close neighbours among the controls, and none in any stage of a disease."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from swarm_nx.centres import Points, merged_seeds, nearest_two, scatter, settle
+from swarm_nx.independent import run_independently
+from swarm_nx.kernels.jit import Floats
+from swarm_nx.methods.clusters.colouring import members_of
+from swarm_nx.methods.clusters.count import distinct_rows
+from swarm_nx.methods.clusters.fit import fit
+from swarm_nx.methods.clusters.published import ParticleSettings
+from swarm_nx.methods.clusters.search import check_precision, with_enough_precision
+from swarm_nx.record import Effort
+from swarm_nx.run import Run
+
+REPEATS: dict[Effort, int] = {"fast": 5, "normal": 24, "thorough": 60}
+PERMUTATIONS: dict[Effort, int] = {"fast": 10, "normal": 20, "thorough": 60}
+# Each costs as much as the paper's whole experiment.
+PUBLISHED_PERMUTATIONS = 5
+STABLE_TOP, SMALLEST_CLUSTER = 30, 5
+OBSERVED, SHUFFLED = 0, 1
+
+
+@dataclass(frozen=True)
+class Study:
+    values: Floats
+    """Genes by samples, with the controls first and then each stage."""
+    sizes: list[int]
+    k: int
+    settings: ParticleSettings | None
+    repeats: int
+
+    def groups(self) -> list[Floats]:
+        parts = np.split(self.values, np.cumsum(self.sizes)[:-1], axis=1)
+        return [np.ascontiguousarray(part) for part in parts]
+
+
+class Ranking(NamedTuple):
+    score: Floats
+    isolation: Floats
+    """Groups by genes."""
+    stability: Floats | None
+    fdr: Floats | None
+    permutations: int
+
+
+def rank(study: Study, permutations: int, run: Run) -> Ranking:
+    share = 1 / (permutations + 1)
+    if study.settings is None:
+        repeats = range(study.repeats)
+        each = run_independently(run, _isolation, study, repeats, stream=OBSERVED, span=(0, share))
+    else:
+        each = [_isolation(study, 0, run)]
+    isolation = np.mean(each, axis=0)
+    score, stability = _score(isolation), None
+    if study.settings is None:
+        tops = [np.argsort(-_score(one), kind="stable")[:STABLE_TOP] for one in each]
+        stability = np.bincount(np.concatenate(tops), minlength=len(score)) / len(each)
+    shuffles = range(permutations)
+    null = run_independently(run, _shuffled, study, shuffles, stream=SHUFFLED, span=(share, 1))
+    run.budget_spent()
+    fdr = false_discovery_rates(score, null) if null else None
+    return Ranking(score, isolation, stability, fdr, len(null))
+
+
+def false_discovery_rates(score: Floats, null: list[Floats]) -> Floats:
+    """For each gene, the lowest estimated rate of any top list that holds it.
+
+    One chance hit is added to those of the shuffles, since a few of them cannot show a rate of 0.
+    """
+    ranked, pooled = np.sort(score), np.sort(np.concatenate(null))
+    called = len(ranked) - np.searchsorted(ranked, ranked)
+    by_chance = (len(pooled) - np.searchsorted(pooled, ranked) + 1) / len(null)
+    rates = np.minimum.accumulate(np.minimum(by_chance / called, 1))
+    return rates[np.searchsorted(ranked, score)]
+
+
+def _score(isolation: Floats) -> Floats:
+    """For yes-or-no isolation this is 1 exactly where the published rule names a candidate."""
+    return isolation[1:].min(axis=0) - np.maximum(isolation[0], 0)
+
+
+def _shuffled(study: Study, _: int, run: Run) -> Floats:
+    shuffled = study.values[:, run.rng().permutation(study.values.shape[1])]
+    return _score(_isolation(replace(study, values=shuffled), 0, run, study.repeats))
+
+
+def _isolation(study: Study, _: int, run: Run, repeats: int = 1) -> Floats:
+    isolation = []
+    for number, group in enumerate(study.groups()):
+        k = len(distinct_rows(group, study.k))
+        if study.settings is None:
+            task = partial(_graded, k=k, repeats=repeats, rng=run.rng(number), run=run)
+            isolation.append(with_enough_precision(group, task))
+        else:
+            labels = fit(group, k, study.settings.threshold, study.settings, run)
+            isolation.append(np.bincount(labels)[labels] == 1)
+    return np.array(isolation, float)
+
+
+def _graded(points: Points, k: int, repeats: int, rng: np.random.Generator, run: Run) -> Floats:
+    total = np.zeros(len(points))
+    for repeat in range(repeats):
+        found = settle(points, merged_seeds(points, k, rng), 8)
+        if repeat == 0:
+            check_precision(points, scatter(points, found).sum())
+        total += _remoteness(points, found.labels)
+        run.report(0.0)
+    return total / repeats
+
+
+def _remoteness(points: Points, labels: np.ndarray) -> Floats:
+    """A robust z-score of the log distance to the nearest row of the cluster, over its median."""
+    rows, neighbour = points.coordinates, np.arange(len(points))
+    clusters = [members for members in members_of(labels) if len(members) >= SMALLEST_CLUSTER]
+    for members in clusters:
+        first, second = members[nearest_two(points, rows[members], members.astype(np.uint32))[0]]
+        neighbour[members] = np.where(first == members, second, first)
+    offsets = rows - rows.take(neighbour, axis=0)
+    squares = np.einsum("ij,ij->i", offsets, offsets)
+    # Copies of a row, such as genes at a detection floor, say nothing about the usual distance.
+    apart = squares > 0
+    if not apart.any():
+        return np.zeros(len(points))
+    logs = np.log(squares, out=np.zeros(len(points)), where=apart)
+    small = np.ones(len(points), bool)
+    for members in clusters:
+        small[members] = False
+        if len(members := members[apart[members]]):
+            logs[members] -= _median(logs[members])
+    usual = logs[apart]
+    logs[~apart], logs[small] = usual.min(), usual.max()
+    middle = _median(usual)
+    return (logs - middle) / (1.4826 * _median(np.abs(usual - middle)) or 1.0)
+
+
+def _median(values: Floats) -> float:
+    """Ten times quicker than numpy's on short arrays."""
+    ranked = np.sort(values)
+    return float(ranked[len(ranked) // 2] + ranked[(len(ranked) - 1) // 2]) / 2

@@ -1,0 +1,69 @@
+"""Split clusters so that no two rows of a part are too far apart, in memory linear in the rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Flag, Floats, Indices
+
+# The mean distance of a larger cluster is taken over this many of its rows.
+MOST_MEASURED = 2000
+
+
+def members_of(labels: Indices) -> Iterator[np.ndarray]:
+    """The rows of each cluster that has any, in rising order."""
+    narrow = labels.astype(np.min_scalar_type(labels.max()))  # which numpy sorts by radix
+    parts = np.split(np.argsort(narrow, kind="stable"), np.bincount(labels).cumsum()[:-1])
+    return (part for part in parts if len(part))
+
+
+def colour(values: Floats, labels: Indices, threshold: float, stop: Flag) -> Indices:
+    """Labels of the colour classes. Rows conflict beyond `threshold` times the mean distance."""
+    coloured, used = np.empty_like(labels), 0
+    for members in members_of(labels):
+        colours = _colour_cluster(values[members] - values[members[0]], threshold, stop)
+        coloured[members] = used + colours
+        used += int(colours.max()) + 1
+    return coloured
+
+
+def _colour_cluster(rows: Floats, threshold: float, stop: Flag) -> np.ndarray:
+    from scipy.spatial.distance import cdist
+
+    colours = np.zeros(len(rows), np.intp)
+    if stop[0] or not rows.any():
+        return colours
+    rows = rows / np.abs(rows).max()
+    radius = np.linalg.norm(rows - rows.mean(axis=0), axis=1)
+    outermost = np.argsort(-radius, kind="stable")
+    ranked = rows[outermost]
+    limit = threshold * _mean_distance(ranked)
+    # Two rows can conflict only if their radii add up to the limit: a prefix of `ranked`.
+    reach = np.searchsorted(-radius[outermost], radius - limit * (1 - 1e-9))
+
+    def conflicts(row: int) -> np.ndarray:
+        prefix = 0 if stop[0] else reach[row]
+        return outermost[:prefix][cdist(rows[row : row + 1], ranked[:prefix])[0] > limit]
+
+    suspects = np.flatnonzero(reach)
+    degrees = np.array([len(conflicts(row)) for row in suspects], np.intp)
+    visits = suspects[np.argsort(degrees, kind="stable")][np.count_nonzero(degrees == 0) :]
+    colours[visits] = -1
+    for row in visits:
+        taken = np.bincount(colours[conflicts(row)] + 1, minlength=1)[1:]
+        colours[row] = np.append(taken, 0).argmin()
+    return colours
+
+
+def _mean_distance(ranked: Floats) -> float:
+    """Of rows ranked from the outermost: those count in full, and of the rest an even sample."""
+    from scipy.spatial.distance import cdist, pdist
+
+    n = len(ranked)
+    if n <= MOST_MEASURED:
+        return float(pdist(ranked).mean())
+    outer, rest = np.split(ranked, [MOST_MEASURED // 2])
+    inner = rest[np.linspace(0, len(rest) - 1, len(outer)).round().astype(np.intp)]
+    total = pdist(outer).sum() + cdist(outer, inner).mean() * len(outer) * len(rest)
+    total += pdist(inner).mean() * len(rest) * (len(rest) - 1) / 2
+    return float(total / (n * (n - 1) / 2))

@@ -1,0 +1,110 @@
+"""The particle swarm of Ding and Hu (2013). docs/clusters.md says what had to be reconstructed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from swarm_nx.centres import Points, scatter, settle
+from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.methods.clusters.search import PUBLISHED, check_precision, watched
+from swarm_nx.run import Run
+
+
+@dataclass(frozen=True)
+class ParticleSettings:
+    """The parameters of ``variant="published"``. The defaults are the paper's.
+
+    Attributes
+    ----------
+    swarms, particles, iterations : int
+        Independent swarms, the particles of each, and their steps.
+    first_inertia, last_inertia : float
+    inertia : {"concave", "linear"}
+        How inertia falls from the first to the last. ``"linear"`` is an ablation.
+    learning : {"crossing", "constant"}
+        Whether the pull shifts from a particle's own best to the swarm's, or both stay at 2.
+        ``"constant"`` is an ablation.
+    max_velocity : float
+        For each coordinate, in the units of the data.
+    threshold : float or None
+        For colouring, in units of a cluster's mean distance. None leaves colouring out.
+
+    Examples
+    --------
+    >>> import swarm_nx
+    >>> swarm_nx.ParticleSettings(inertia="linear", learning="constant").particles
+    18
+    """
+
+    swarms: int = 10
+    particles: int = 18
+    iterations: int = 100
+    first_inertia: float = 2.0
+    last_inertia: float = 0.5
+    inertia: Literal["concave", "linear"] = "concave"
+    learning: Literal["crossing", "constant"] = "crossing"
+    max_velocity: float = 0.5
+    threshold: float | None = 3.5
+
+    def coefficients(self, elapsed: float) -> tuple[float, float, float]:
+        """Inertia and the two learning factors, once this share of the iterations has passed."""
+        fallen = elapsed**2 if self.inertia == "concave" else elapsed
+        inertia = self.first_inertia + (self.last_inertia - self.first_inertia) * fallen
+        if self.learning == "constant":
+            return inertia, 2.0, 2.0
+        return inertia, 2.5 - 2 * elapsed, 0.5 + 2 * elapsed
+
+
+class Swarm:
+    def __init__(self, points: Points, k: int, settings: ParticleSettings, run: Run, index: int):
+        self.points, self.halt, self.rng = points, run.halt, run.rng(PUBLISHED, index)
+        self.settings, self.limit = settings, settings.max_velocity / points.scale
+        self.bounds = points.coordinates.min(axis=0), points.coordinates.max(axis=0)
+        rows = [self.rng.choice(len(points), k, replace=False) for _ in range(settings.particles)]
+        self.position = points.coordinates[np.array(rows)].astype(float)
+        self.velocity = self.rng.uniform(-self.limit, self.limit, self.position.shape)
+        self.best, self.best_sse = self.position.copy(), np.full(settings.particles, np.inf)
+
+    def advance(self, iteration: int) -> None:
+        """Iteration 0 moves the centres to their rows' means; later ones fly."""
+        if iteration:
+            self._fly(*self.settings.coefficients(iteration / self.settings.iterations))
+        for particle, centres in enumerate(self.position):
+            if self.halt[0] and np.isfinite(self.best_sse).any():
+                return
+            if not iteration:
+                centres[:] = settle(self.points, centres, 0).centres
+            sse = scatter(self.points, settle(self.points, centres, 0)).sum()
+            if sse < self.best_sse[particle]:
+                self.best[particle], self.best_sse[particle] = centres, sse
+
+    def leader(self) -> Floats:
+        return self.best[self.best_sse.argmin()]
+
+    def _fly(self, inertia: float, own_pull: float, social_pull: float) -> None:
+        own, social = self.rng.random((2, *self.position.shape))
+        velocity = inertia * self.velocity + own_pull * own * (self.best - self.position)
+        velocity += social_pull * social * (self.leader() - self.position)
+        self.velocity = velocity.clip(-self.limit, self.limit)
+        self.position = (self.position + self.velocity).clip(*self.bounds)
+
+
+def search(points: Points, k: int, settings: ParticleSettings, run: Run) -> Indices:
+    """The labels of the best particle of all swarms. Some of its k centres may hold no row."""
+    swarms = [Swarm(points, k, settings, run, index) for index in range(settings.swarms)]
+    run.report(0.0)
+    for iteration in range(settings.iterations + 1):
+
+        def advance(index: int, iteration: int = iteration) -> None:
+            swarms[index].advance(iteration)
+
+        watched(run, points, k * settings.particles // 18, advance, len(swarms))
+        best = min(swarms, key=lambda swarm: swarm.best_sse.min())
+        sse = best.best_sse.min()
+        check_precision(points, sse)
+        run.report((iteration + 1) / (settings.iterations + 1), sse * points.scale**2)
+        if iteration < settings.iterations and run.out_of_time():
+            break
+    run.budget_spent()
+    return settle(points, best.leader(), 0).labels

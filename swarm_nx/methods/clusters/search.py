@@ -1,0 +1,84 @@
+"""The refined swarm: a few locally optimal particles that pool centres with their leader."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from swarm_nx.centres import Points, settle
+from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.methods.clusters.moves import Moves, Particle
+from swarm_nx.record import Effort
+from swarm_nx.run import Run
+
+T = TypeVar("T")
+# The first number of each random stream. The embedding has 0.
+START, FLIGHT, CHOICE, PUBLISHED = 1, 2, 3, 4
+# Rows x columns x centres, above which a task could keep Ctrl-C waiting.
+LONG_TASK = 2e7
+
+
+class Budget(NamedTuple):
+    particles: int
+    generations: int
+    agreement: float
+    """The search ends once every particle is within this share of the leader."""
+
+
+BUDGETS: dict[Effort, Budget] = {
+    "fast": Budget(2, 1, 1e-3),
+    "normal": Budget(4, 2, 1e-4),
+    "thorough": Budget(8, 12, 1e-6),
+}
+
+
+class TooCoarseError(Exception):
+    """The clusters are so tight, beside the extent of the data, that float32 blurs them."""
+
+
+def with_enough_precision(values: Floats, task: Callable[[Points], T]) -> T:
+    try:
+        return task(Points.of(values))
+    except TooCoarseError:
+        return task(Points.of(values, exact=True))
+
+
+def check_precision(points: Points, sse: float) -> None:
+    if sse < points.resolution:
+        raise TooCoarseError
+
+
+def watched(run: Run, points: Points, k: int, task: Callable[[int], T], count: int = 1) -> list[T]:
+    """task(0), task(1), ... on the run's threads, and where they are long never on this one."""
+    if min(run.threads, count) == 1 and points.coordinates.size * k > LONG_TASK:
+        return [run.offload(task, index) for index in range(count)]
+    return run.map(task, range(count)) if count > 1 else [task(0)]
+
+
+def search(points: Points, k: int, run: Run) -> Indices:
+    """Labels of k clusters, none of them empty."""
+    budget, moves = BUDGETS[run.effort], Moves(points, k, run.halt)
+    run.report(0.0)
+    swarm = watched(run, points, k, partial(_start, moves, run), budget.particles)
+    for generation in range(budget.generations + 1):
+        swarm.sort(key=lambda particle: particle.sse)
+        leader = swarm[0]
+        check_precision(points, leader.sse)
+        run.report((generation + 1) / (budget.generations + 2), leader.sse * points.scale**2)
+        if swarm[-1].sse <= leader.sse * (1 + budget.agreement) or run.out_of_time():
+            break
+        if generation == budget.generations:
+            run.budget_spent()
+            break
+        swarm = watched(run, points, k, partial(_fly, moves, swarm, run, generation), len(swarm))
+    polish = partial(settle, points, leader.centres, 100, 300, 0.0, run.halt)
+    return watched(run, points, k, lambda _: polish())[0].labels
+
+
+def _start(moves: Moves, run: Run, index: int) -> Particle:
+    return moves.start(run.rng(START, index))
+
+
+def _fly(moves: Moves, swarm: Sequence[Particle], run: Run, generation: int, rank: int) -> Particle:
+    rng = run.rng(FLIGHT, generation, rank)
+    guide = swarm[0] if rank else swarm[rng.integers(1, len(swarm))]
+    return moves.swap(moves.attract(swarm[rank], guide), rng)

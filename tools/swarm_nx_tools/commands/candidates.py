@@ -1,0 +1,126 @@
+"""`swarm-nx candidates`."""
+
+from math import isnan
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, Field
+
+import swarm_nx_adapters
+from swarm_nx_tools.matrix_options import MatrixInput
+from swarm_nx_tools.options import InputFile, OutputOptions, SearchOptions, VariantOptions
+from swarm_nx_tools.replies import LISTING_BYTES, LONGEST_NAME, SearchReply, search_fields
+
+if TYPE_CHECKING:
+    from swarm_nx_adapters.formats.matrices import MatrixFile
+    from swarm_nx_adapters.results.candidates import Candidates
+
+LISTED_GENES = 30
+
+
+class CandidatesRequest(MatrixInput, OutputOptions, VariantOptions, SearchOptions):
+    control: str = Field(description="The group of the controls; every other is a disease stage.")
+    groups: InputFile = Field(None, description="A table of sample name and group.")
+    group_by: str | None = Field(
+        None, description="A GEO or GCT file's sample annotation, or a column of groups."
+    )
+    log2: bool | None = Field(None, description="Default: applied if the values look unlogged.")
+    n_clusters: int | None = Field(None, ge=1, description="In each group. Default: up to 75.")
+    permutations: int | None = Field(None, ge=1, description="Default: follows effort.")
+    drop_missing: bool = Field(False, description="Leave out genes that hold a gap or text.")
+
+    def read_groups(self, read: "MatrixFile") -> dict[str, str]:
+        from swarm_nx_adapters.formats.matrices.lookups import annotated_groups, read_groups
+
+        if self.groups is None:
+            return annotated_groups(read, self.group_by)
+        return read_groups(self.groups, list(read.frame), self.group_by)
+
+
+class Gene(BaseModel):
+    gene: str
+    symbol: str | None
+    score: float
+    stability: float | None = Field(description="The share of repeats with it in the top 30.")
+    fdr: float | None = Field(description="The estimated false-discovery rate down to this gene.")
+
+    def line(self) -> str:
+        stability, fdr = ("-" if x is None else f"{x:.3f}" for x in (self.stability, self.fdr))
+        return f"  {self.score:6.2f}  {stability:>9}  {fdr:>5}  {self.gene} {self.symbol or ''}"
+
+
+class CandidatesReply(SearchReply):
+    verdict: str
+    n_genes: int
+    n_significant: int | None = Field(description="With a false-discovery rate below 0.05.")
+    permutations: int = Field(description="Completed.")
+    log2: bool = Field(description="Whether it was applied.")
+    groups: dict[str, int] = Field(description="Samples in each, controls first.")
+    genes: list[Gene] = Field(description="Best first.")
+
+    def summary(self) -> list[str]:
+        sizes = ", ".join(f"{size} {name}" for name, size in self.groups.items())
+        listing = [gene.line().rstrip() for gene in self.genes]
+        header = ["   score  stability    fdr  gene"] * bool(listing)
+        facts = f"{self.n_genes:,} genes; samples: {sizes}."
+        return [self.verdict, facts, *header, *listing, *self.closing_lines()]
+
+
+def candidates(request: CandidatesRequest) -> CandidatesReply:
+    """Rank genes that cluster with others in controls but stand alone in every disease stage."""
+    request.check_output()
+    variant = request.variant_keywords(swarm_nx_adapters.ParticleSettings)
+    remedy = "drop such rows with --drop-missing"
+    read = request.read_numbers(None if request.drop_missing else remedy)
+    read.frame = read.frame.rename(columns=str)
+    found = swarm_nx_adapters.candidate_genes(
+        read.frame,
+        request.read_groups(read),
+        control=request.control,
+        log2=request.log2,
+        symbols=request.read_symbols(read) or None,
+        n_clusters=request.n_clusters,
+        permutations=request.permutations,
+        drop_missing=request.drop_missing,
+        **variant,
+        **request.search_keywords(),
+    )
+    request.save(found)
+    return CandidatesReply(
+        verdict=_verdict(found),
+        n_genes=len(found.table),
+        n_significant=len(found.significant) if found.permutations else None,
+        permutations=found.permutations,
+        log2=found.log2,
+        groups={name[:LONGEST_NAME]: size for name, size in list(found.groups.items())[:12]},
+        genes=_top_genes(found),
+        **search_fields(found.run, request.output, found.notes + read.notes, abridged=True),
+    )
+
+
+def _verdict(found: "Candidates") -> str:
+    rate = f"a false-discovery rate below 0.05, by {found.permutations} permutations"
+    if not found.permutations:
+        verdict = "No permutation finished in time, so no gene can be called significant."
+    elif found.significant:
+        verdict = f"{len(found.significant):,} genes are significant, at {rate}."
+    else:
+        verdict = f"No gene is significant: none has {rate}. Any listed are hypotheses only."
+    if found.variant == "published":
+        verdict += f" The published rule names {(found.table['score'] == 1).sum():,}."
+    return verdict
+
+
+def _top_genes(found: "Candidates") -> list[Gene]:
+    table = found.table[found.table["score"] == 1] if found.variant == "published" else found.table
+    genes, room = [], LISTING_BYTES
+    for name, row in table.head(LISTED_GENES).iterrows():
+        figures: dict[str, Any] = {
+            column: None if isnan(row[column]) else round(row[column], 4)
+            for column in ("score", "stability", "fdr")
+        }
+        symbol = row.get("symbol", "")[:LONGEST_NAME] or None
+        gene = Gene(gene=str(name)[:LONGEST_NAME], symbol=symbol, **figures)
+        if (room := room - len(gene.model_dump_json().encode())) < 0:
+            break
+        genes.append(gene)
+    return genes
