@@ -105,7 +105,7 @@ def _isolation(study: Study, _: int, run: Run, repeats: int = 1) -> Floats:
 def _graded(points: Points, k: int, repeats: int, rng: np.random.Generator, run: Run) -> Floats:
     total = np.zeros(len(points))
     for repeat in range(repeats):
-        found = settle(points, merged_seeds(points, k, rng), 8)
+        found = settle(points, merged_seeds(points, k, rng), 5)
         if repeat == 0:
             check_precision(points, scatter(points, found).sum())
         total += _remoteness(points, found.labels)

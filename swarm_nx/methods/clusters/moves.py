@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm_nx.centres import Points, merge, merged_seeds, nearest_two, scatter, settle
+from swarm_nx.centres import Points, merge, merged_seeds, nearest_two, scatter, seed_centres, settle
 from swarm_nx.kernels.jit import Flag, Floats
 
 MOST_SWAPPED = 5
@@ -26,8 +26,9 @@ class Moves:
     k: int
     halt: Flag
 
-    def start(self, rng: np.random.Generator) -> Particle:
-        return self.land(merged_seeds(self.points, self.k, rng, self.halt))
+    def start(self, rng: np.random.Generator, plain: bool) -> Particle:
+        seeding = seed_centres if plain else merged_seeds
+        return self.land(seeding(self.points, self.k, rng, self.halt))
 
     def land(self, centres: Floats) -> Particle:
         # With few rows for its width, a cluster's mean clings to each of them and Lloyd steps stall.

@@ -15,19 +15,22 @@ T = TypeVar("T")
 START, FLIGHT, CHOICE, PUBLISHED = 1, 2, 3, 4
 # Rows x columns x centres, above which a task could keep Ctrl-C waiting.
 LONG_TASK = 2e7
+FEW_CLUSTERS = 16
 
 
 class Budget(NamedTuple):
     particles: int
+    scouts: int
+    """Further starts, tried if the first disagree; the best of all become the particles."""
     generations: int
     agreement: float
     """The search ends once every particle is within this share of the leader."""
 
 
 BUDGETS: dict[Effort, Budget] = {
-    "fast": Budget(2, 1, 1e-3),
-    "normal": Budget(4, 2, 1e-4),
-    "thorough": Budget(8, 12, 1e-6),
+    "fast": Budget(2, 0, 1, 1e-3),
+    "normal": Budget(4, 6, 2, 1e-5),
+    "thorough": Budget(8, 8, 12, 1e-6),
 }
 
 
@@ -58,13 +61,13 @@ def search(points: Points, k: int, run: Run) -> Indices:
     """Labels of k clusters, none of them empty."""
     budget, moves = BUDGETS[run.effort], Moves(points, k, run.halt)
     run.report(0.0)
-    swarm = watched(run, points, k, partial(_start, moves, run), budget.particles)
+    swarm = _first_swarm(moves, budget, run)
     for generation in range(budget.generations + 1):
         swarm.sort(key=lambda particle: particle.sse)
         leader = swarm[0]
         check_precision(points, leader.sse)
         run.report((generation + 1) / (budget.generations + 2), leader.sse * points.scale**2)
-        if swarm[-1].sse <= leader.sse * (1 + budget.agreement) or run.out_of_time():
+        if _agree(swarm, budget) or run.out_of_time():
             break
         if generation == budget.generations:
             run.budget_spent()
@@ -74,8 +77,26 @@ def search(points: Points, k: int, run: Run) -> Indices:
     return watched(run, points, k, lambda _: polish())[0].labels
 
 
-def _start(moves: Moves, run: Run, index: int) -> Particle:
-    return moves.start(run.rng(START, index))
+def _first_swarm(moves: Moves, budget: Budget, run: Run) -> list[Particle]:
+    def start(wave: int, count: int) -> list[Particle]:
+        return watched(run, moves.points, moves.k, partial(_start, moves, run, wave), count)
+
+    swarm = start(0, budget.particles)
+    check_precision(moves.points, min(particle.sse for particle in swarm))
+    if budget.scouts and not _agree(swarm, budget) and not run.out_of_time():
+        swarm += start(1, budget.scouts)
+    return sorted(swarm, key=lambda particle: particle.sse)[: budget.particles]
+
+
+def _agree(swarm: Sequence[Particle], budget: Budget) -> bool:
+    scores = [particle.sse for particle in swarm]
+    return max(scores) <= min(scores) * (1 + budget.agreement)
+
+
+def _start(moves: Moves, run: Run, wave: int, index: int) -> Particle:
+    # Merged seeds are better on average but alike. With few clusters, variety counts for more.
+    plain = wave > 0 and moves.k <= FEW_CLUSTERS
+    return moves.start(run.rng(START, wave, index), plain)
 
 
 def _fly(moves: Moves, swarm: Sequence[Particle], run: Run, generation: int, rank: int) -> Particle:

@@ -17,8 +17,8 @@ GAPS = frozenset(
     for spelling in (word, word.lower(), word.upper())
 )
 _IDENTIFIER = re.compile(
-    r"(unnamed\d+|index|rows?|rownames?|idref|cid|cas|no|nr"
-    r"|(entrez|ensembl)?(gene|probe|probeset|sample|compound|mol|molecule|node|row|patient|subject"
+    r"(unnamed\d+|index|rows?|rownames?|idref|cid|cas|nr"
+    r"|(?!s$)(entrez|ensembl)?(gene|probe|probeset|sample|compound|mol|molecule|node|row|patient|subject"
     r"|protein|feature|cell|orf|entrez|)(id|name|symbol|)s?)"
 )
 _COUNTER = re.compile(r"(unnamed\d+|index)?")
@@ -57,6 +57,8 @@ def parse(table: Table, options: MatrixOptions, text_columns: int | None = None)
     named = _has_row_names(table, header, skip, numeric, options.row_names)
     first = int(named) if text_columns is None else text_columns
     numeric = [c for c in range(first, table.width) if c in numeric or text_columns is not None]
+    if text_columns is None:
+        numeric = [c for c in numeric if c == 0 or not _is_later_identifier(header, c)]
     names = [*header, *[""] * (table.width - len(header))] if header else []
     cells, unread = _read_cells(table, skip, numeric, gaps)
     unnamed = [c for c in numeric if not (names and names[c]) and cells[c].isna().all()]
@@ -66,7 +68,9 @@ def parse(table: Table, options: MatrixOptions, text_columns: int | None = None)
     rows: pd.Index = pd.RangeIndex(len(cells))
     if first:
         # A counter that pandas wrote in front of the real names gives way to them.
-        counted = names and _COUNTER.fullmatch(plain_word(names[0])) and _counts(cells[0])
+        counted = (
+            names and _COUNTER.fullmatch(plain_word(names[0])) and cells[0].str.isdecimal().all()
+        )
         source = text.pop(0) if counted and 1 in text and cells[1].is_unique else 0
         rows = pd.Index([clean_name(name) for name in cells[source]], name=_at(names, source))
     elif not header and options.row_names is None and len(numeric) > 1 and _counts(cells[0]):
@@ -126,11 +130,14 @@ def _is_header(table: Table, numeric: list[int], gaps: Collection[str]) -> bool:
         return 0 not in numeric or all(row.cells[0].isdecimal() for row in body)
     # Times, wavelengths and pandas' own column numbers: whole, rising, and above fractions.
     rising = all(map(str.isdecimal, numbers)) and all(int(a) < int(b) for a, b in pairwise(numbers))
-    below = (_at(row.cells, c) or "0" for row in body for c in numeric)
+    below = [_at(row.cells, c) or "0" for row in body for c in numeric]
     fractions = [not cell.lstrip("-").isdecimal() for cell in below]
     if rising and len(numbers) > 1 and body:
         counted = numbers == list(map(str, range(len(numbers))))
-        if words or (np.mean(fractions) > 0.9 and (counted or len(numbers) > 2)):
+        unlike = np.mean(fractions) > 0.9 and (counted or len(numbers) > 2)
+        # Codes such as genotypes can spell 0, 1, 2 by chance; other whole numbers hardly do.
+        uncoded = counted and len(numbers) > 2 and not set(below) <= set(numbers)
+        if words or unlike or uncoded:
             table.source.notes.append("Read the first row as a header; --no-header overrides that.")
             return True
     if words:
@@ -147,9 +154,20 @@ def _has_row_names(
 ) -> bool:
     if given is not None or table.width == 1:
         return bool(given)
-    if 0 not in numeric or (header and _IDENTIFIER.fullmatch(plain_word(header[0]))):
+    if 0 not in numeric or (header and _COUNTER.fullmatch(plain_word(header[0]))):
+        return True
+    whole = not any(is_number(row.cells[0]) and "." in row.cells[0] for row in table.head[skip:])
+    if whole and header and _IDENTIFIER.fullmatch(plain_word(header[0])):
+        table.source.notes.append(f"{header[0]} names the rows; --no-row-names makes it a value.")
         return True
     return any(re.fullmatch(r"0\d+", row.cells[0]) for row in table.head[skip:])
+
+
+def _is_later_identifier(header: list[str], column: int) -> bool:
+    """Numbers under `id`, or under `gene` and the like just after a row counter, are names."""
+    word = plain_word(_at(header, column) or "#")
+    after_counter = column == 1 and header and _COUNTER.fullmatch(plain_word(header[0]))
+    return bool(word and _IDENTIFIER.fullmatch(word) and (after_counter or word.endswith("id")))
 
 
 def _counts(cells: pd.Series) -> bool:

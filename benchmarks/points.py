@@ -1,0 +1,59 @@
+"""Point sets and expression studies for the clustering benchmarks."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_blobs
+
+import swarm_nx
+from benchmarks.harness import data_file
+
+
+class PointSet(NamedTuple):
+    name: str
+    rows: np.ndarray
+    k: int
+    best_known: float | None = None
+    labelled: bool = False
+
+
+def real() -> Iterator[PointSet]:
+    if listing := data_file("points/reference_sse.tsv"):
+        for name, k, sse in pd.read_csv(listing, sep="\t").itertuples(index=False):
+            labelled = name == "iris" or data_file(f"points/{name}.labels.gz") is not None
+            yield PointSet(name, np.loadtxt(data_file(f"points/{name}.txt.gz")), k, sse, labelled)
+
+
+def generated() -> Iterator[PointSet]:
+    for n, width, blobs, k, spread in [
+        (5000, 2, 30, 30, 0.5),
+        (5000, 8, 20, 40, 2),
+        (5000, 50, 30, 30, 4),
+        (4000, 50, 40, 15, 2),
+        (3000, 384, 20, 20, 6),
+        (2000, 400, 10, 25, 1),
+    ]:
+        rows, _ = make_blobs(n, width, centers=blobs, cluster_std=spread, random_state=1)
+        yield PointSet(f"{blobs} blobs", rows, k, labelled=width > 2 and k == blobs)
+    rng = np.random.default_rng(0)
+    yield PointSet("uniform", rng.random((4000, 5)), 10)
+    yield PointSet("normal", rng.normal(size=(2000, 100)), 8)
+    yield PointSet("log-normal", rng.lognormal(size=(5000, 10)), 20)
+
+
+class Study(NamedTuple):
+    name: str
+    levels: pd.DataFrame
+    """In log2."""
+    groups: dict[str, str]
+
+
+def study() -> Study:
+    """GSE1297 if it is at hand, and else the generated example without its planted genes."""
+    if path := data_file("expression/GSE1297.tsv.gz"):
+        samples = pd.read_csv(data_file("expression/GSE1297_samples.tsv"), sep="\t")
+        return Study("GSE1297", np.log2(swarm_nx.read_matrix(path)), dict(samples.to_numpy()))
+    levels = swarm_nx.read_matrix("example:expression")
+    return Study("generated", levels.iloc[10:], levels.attrs["samples"]["group"])
