@@ -109,7 +109,7 @@ def _rank(study: points.Study, seed: int, **options: Any) -> swarm_nx.Candidates
 
 
 def candidates() -> None:
-    """Default settings on two threads. The other seeds only rank, which is all that overlap needs."""
+    """Default settings on two threads. The other seeds only rank, as overlap needs no more."""
     warm_up()
     study = points.study()
     seconds, found = timed(_rank, study, 0)

@@ -40,7 +40,7 @@ class MatrixInput(TableInput):
     symbols: InputFile = Field(None, description="Gene symbols: a GPL table, or probe and symbol.")
 
     def read_numbers(self, remedy: str | None) -> "MatrixFile":
-        """The numbers, transposed if asked. Stray text is refused with `remedy`, if one is given."""
+        """The numbers, transposed if asked. Stray text is refused if there is a `remedy`."""
         from swarm_nx_adapters.formats.matrices import numbers_only
 
         read = numbers_only(self.read_table(), remedy)

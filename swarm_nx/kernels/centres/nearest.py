@@ -91,7 +91,7 @@ def _transpose(points: Reals, block: Indices, tile: Reals) -> None:
 
 @inline
 def _compare_by_product(centres: Reals, lengths: Reals, tile: Reals, top: Reals) -> None:
-    """Four centres and four axes at a time, so that each value that is loaded is used four times."""
+    """Four centres and four axes at a time, so that each loaded value is used four times."""
     for quartet in range(len(centres) // 4):
         c = 4 * quartet
         for member in range(4):

@@ -31,7 +31,7 @@ class Moves:
         return self.land(seeding(self.points, self.k, rng, self.halt))
 
     def land(self, centres: Floats) -> Particle:
-        # With few rows for its width, a cluster's mean clings to each of them and Lloyd steps stall.
+        # With few rows for its width, a cluster's mean clings to each, and Lloyd steps stall.
         crowded = len(self.points) / self.k > 4 * centres.shape[1]
         steps, transfer_rounds = (20, 4) if crowded else (1, 6)
         found = settle(self.points, centres, steps, transfer_rounds, halt=self.halt)

@@ -15,6 +15,7 @@ T = TypeVar("T")
 START, FLIGHT, CHOICE, PUBLISHED = 1, 2, 3, 4
 # Rows x columns x centres, above which a task could keep Ctrl-C waiting.
 LONG_TASK = 2e7
+# Up to this many clusters there are few good optima, and fresh starts find them sooner than swaps.
 FEW_CLUSTERS = 16
 
 
@@ -29,7 +30,7 @@ class Budget(NamedTuple):
 
 BUDGETS: dict[Effort, Budget] = {
     "fast": Budget(2, 0, 1, 1e-3),
-    "normal": Budget(4, 6, 2, 1e-5),
+    "normal": Budget(4, 6, 2, 1e-4),
     "thorough": Budget(8, 8, 12, 1e-6),
 }
 
@@ -84,7 +85,7 @@ def _first_swarm(moves: Moves, budget: Budget, run: Run) -> list[Particle]:
     swarm = start(0, budget.particles)
     check_precision(moves.points, min(particle.sse for particle in swarm))
     if budget.scouts and not _agree(swarm, budget) and not run.out_of_time():
-        swarm += start(1, budget.scouts)
+        swarm += start(1, budget.scouts if moves.k <= FEW_CLUSTERS else budget.scouts // 3)
     return sorted(swarm, key=lambda particle: particle.sse)[: budget.particles]
 
 
