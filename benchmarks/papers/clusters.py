@@ -59,14 +59,14 @@ def candidate_lists() -> None:
 
     def rows() -> Iterator[list[object]]:
         settings = ParticleSettings(swarms=1, iterations=10)
-        tables = [rank(variant="published", settings=settings, seed=s).table for s in range(4)]
+        tables = [rank(variant="published", settings=settings, seed=s).table for s in range(3)]
         lists = {"published rule": [table.index[table["score"] == 1] for table in tables]}
-        lists["default, top 28"] = [rank(seed=s, n_jobs=2).table.index[:28] for s in range(4)]
+        lists["default, top 28"] = [rank(seed=s, n_jobs=2).table.index[:28] for s in range(3)]
         for name, found in lists.items():
             hits = [genes.isin(named).sum() for genes in found]
             yield [name, _spread([len(genes) for genes in found]), _spread(hits)]
 
-    print_table([f"{study.name}, 4 seeds", "genes", "of SST, MOG and GABRA1"], rows())
+    print_table([f"{study.name}, 3 seeds", "genes", "of SST, MOG and GABRA1"], rows())
 
 
 TABLES = [ablation, candidate_lists]

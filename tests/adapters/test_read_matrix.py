@@ -24,6 +24,7 @@ FORMS = {
     "R": "a b\n" + BODY.replace("\t", " "),
     "European": NAMED.to_csv(sep=";", decimal=","),
     "trailing tabs": ("gene\ta\tb\n" + BODY).replace("\n", "\t\r\n"),
+    "totals": "gene\ta\tb\n" + BODY + "Total\t9.5\t3.75\n",
     "title": "My data\n\ngene\ta\tb\n" + BODY,
     "header in a comment": "#gene\ta\tb\n" + BODY,
     "gzip": gzip.compress(NAMED.to_csv().encode()),

@@ -63,8 +63,9 @@ def as_matrix(
         if gaps == "drop":
             kept = np.flatnonzero(~unusable.any(axis=1))
             if len(kept):
+                names = [distinct[row] for row in kept.tolist()]
                 notes.append(f"Dropped {len(rows) - len(kept):,} rows with gaps or text.")
-                return Matrix(values[kept], [distinct[i] for i in kept], columns, tuple(notes))
+                return Matrix(values[kept], names, columns, tuple(notes))
             remedy = "Every row has such a cell. Leave out the columns that hold them."
         elif gaps == "allow":
             unusable &= ~np.isnan(values) if cells.dtype != object else ~_is_gap(cells)

@@ -17,7 +17,9 @@ from swarm_nx.methods.clusters.search import check_precision, with_enough_precis
 from swarm_nx.record import Effort
 from swarm_nx.run import Run
 
-REPEATS: dict[Effort, int] = {"fast": 5, "normal": 24, "thorough": 60}
+# Clusterings of each group in a batch. A shuffle gets one batch, and the true groups several.
+REPEATS: dict[Effort, int] = {"fast": 4, "normal": 12, "thorough": 30}
+BATCHES = 6
 PERMUTATIONS: dict[Effort, int] = {"fast": 10, "normal": 20, "thorough": 60}
 # Each costs as much as the paper's whole experiment.
 PUBLISHED_PERMUTATIONS = 5
@@ -49,9 +51,9 @@ class Ranking(NamedTuple):
 
 
 def rank(study: Study, permutations: int, run: Run) -> Ranking:
-    share = 1 / (permutations + 1)
+    share = BATCHES / (permutations + BATCHES)
     if study.settings is None:
-        repeats = range(study.repeats)
+        repeats = range(BATCHES * study.repeats)
         each = run_independently(run, _isolation, study, repeats, stream=OBSERVED, span=(0, share))
     else:
         each = [_isolation(study, 0, run)]
@@ -63,8 +65,15 @@ def rank(study: Study, permutations: int, run: Run) -> Ranking:
     shuffles = range(permutations)
     null = run_independently(run, _shuffled, study, shuffles, stream=SHUFFLED, span=(share, 1))
     run.budget_spent()
-    fdr = false_discovery_rates(score, null) if null else None
+    fdr = false_discovery_rates(_as_of_one_batch(score, each), null) if null else None
     return Ranking(score, isolation, stability, fdr, len(null))
+
+
+def _as_of_one_batch(score: Floats, each: list[Floats]) -> Floats:
+    """What a single batch scores at each gene's rank, to compare with the shuffles."""
+    batches = np.array_split(each, min(BATCHES, len(each)))
+    at_rank = np.mean([np.sort(_score(batch.mean(axis=0))) for batch in batches], axis=0)
+    return at_rank[np.searchsorted(np.sort(score), score)]
 
 
 def false_discovery_rates(score: Floats, null: list[Floats]) -> Floats:
@@ -105,7 +114,7 @@ def _isolation(study: Study, _: int, run: Run, repeats: int = 1) -> Floats:
 def _graded(points: Points, k: int, repeats: int, rng: np.random.Generator, run: Run) -> Floats:
     total = np.zeros(len(points))
     for repeat in range(repeats):
-        found = settle(points, merged_seeds(points, k, rng), 5)
+        found = settle(points, merged_seeds(points, k, rng), 4)
         if repeat == 0:
             check_precision(points, scatter(points, found).sum())
         total += _remoteness(points, found.labels)

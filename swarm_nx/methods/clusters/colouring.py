@@ -46,7 +46,7 @@ def _colour_cluster(rows: Floats, threshold: float, stop: Flag) -> np.ndarray:
         return outermost[:prefix][cdist(rows[row : row + 1], ranked[:prefix])[0] > limit]
 
     suspects = np.flatnonzero(reach)
-    degrees = np.array([len(conflicts(row)) for row in suspects], np.intp)
+    degrees = np.array([len(conflicts(row)) for row in suspects.tolist()], np.intp)
     visits = suspects[np.argsort(degrees, kind="stable")][np.count_nonzero(degrees == 0) :]
     colours[visits] = -1
     for row in visits:

@@ -102,5 +102,5 @@ def _start(moves: Moves, run: Run, wave: int, index: int) -> Particle:
 
 def _fly(moves: Moves, swarm: Sequence[Particle], run: Run, generation: int, rank: int) -> Particle:
     rng = run.rng(FLIGHT, generation, rank)
-    guide = swarm[0] if rank else swarm[rng.integers(1, len(swarm))]
+    guide = swarm[0] if rank else swarm[int(rng.integers(1, len(swarm)))]
     return moves.swap(moves.attract(swarm[rank], guide), rng)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -91,7 +91,18 @@ def parse(table: Table, options: MatrixOptions, text_columns: int | None = None)
     frame = part(numeric, float)
     if codes := [float(code) for code in options.missing if re.fullmatch(r"-?\d+(\.\d*)?", code)]:
         frame = frame.mask(frame.isin(codes))
-    return MatrixFile(table.source.name, frame, part(text, object), table.source.notes, stray)
+    read = MatrixFile(table.source.name, frame, part(text, object), table.source.notes, stray)
+    return _without_totals(read)
+
+
+def _without_totals(read: MatrixFile) -> MatrixFile:
+    """A spreadsheet's closing row of sums would be a cluster of its own."""
+    frame = read.frame
+    named = len(frame) > 2 and plain_word(str(frame.index[-1])) in ("total", "sum", "grandtotal")
+    if not (named and np.allclose(frame.iloc[:-1].sum(), frame.iloc[-1], rtol=1e-3)):
+        return read
+    read.notes.append(f"Left out the last row, {frame.index[-1]}, which is the sum of the others.")
+    return replace(read, frame=frame.iloc[:-1], text=read.text.iloc[:-1])
 
 
 def _at(cells: Sequence[str], column: int) -> str | None:
