@@ -23,6 +23,7 @@ BATCHES = 6
 PERMUTATIONS: dict[Effort, int] = {"fast": 10, "normal": 20, "thorough": 60}
 # Each costs as much as the paper's whole experiment.
 PUBLISHED_PERMUTATIONS = 5
+SIGNIFICANCE = 0.05
 STABLE_TOP, SMALLEST_CLUSTER = 30, 5
 OBSERVED, SHUFFLED = 0, 1
 
@@ -65,7 +66,12 @@ def rank(study: Study, permutations: int, run: Run) -> Ranking:
     shuffles = range(permutations)
     null = run_independently(run, _shuffled, study, shuffles, stream=SHUFFLED, span=(share, 1))
     run.budget_spent()
-    fdr = false_discovery_rates(_as_of_one_batch(score, each), null) if null else None
+    if not null:
+        return Ranking(score, isolation, stability, None, 0)
+    comparable = _as_of_one_batch(score, each)
+    # A gene with a real signal scores high in some shuffles too, and is no false discovery there.
+    unproven = false_discovery_rates(comparable, null) >= SIGNIFICANCE
+    fdr = false_discovery_rates(comparable, [shuffle[unproven] for shuffle in null])
     return Ranking(score, isolation, stability, fdr, len(null))
 
 
