@@ -1,0 +1,1 @@
+"""Kernels for biclusters: given columns and a pattern over them, solve for the rows."""

@@ -1,0 +1,151 @@
+"""The sums from which a block's fit follows.
+
+Each pass reads the layout that lets it add whole vectors, so none needs reordered arithmetic.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from swarm_nx.kernels.jit import Floats, Indices, inline
+
+Singles = NDArray[np.float32]
+Bits = NDArray[np.bool_]
+
+# The lines of a table of sums, which has one entry for each row or for each column.
+COUNT, TOTAL, SQUARES, WORTH, CROSS, PATTERN, PATTERN_SQUARES, OFFSET, SLOPE, ERROR, KEY = range(11)
+LINES = 11
+
+
+class Cells(NamedTuple):
+    """A centred matrix in both layouts. A missing cell has value 0 and worth 0."""
+
+    by_column: Singles
+    by_row: Singles
+    worth_by_column: Singles
+    """What a bicluster earns by holding the cell; positive wherever the cell is observed."""
+    worth_by_row: Singles
+    has_gaps: Bits
+    """For each column."""
+
+
+class Bats(NamedTuple):
+    """One line a bat. Decoders read `columns` and `pattern`, and fill in everything."""
+
+    columns: Bits
+    pattern: Floats
+    rows: Bits
+    misfit: Floats
+    """For every column, in or out, how badly it suits the bat's rows, on a log scale."""
+    fitness: Floats
+
+
+@inline
+def fill(line: Floats, value: float) -> None:
+    for i in range(len(line)):
+        line[i] = value
+
+
+@inline
+def list_members(bits: Bits, members: Indices) -> Indices:
+    count = np.uint32(0)
+    for i in range(len(bits)):
+        members[count] = i
+        count += np.uint32(bits[i])
+    return members[:count]
+
+
+@inline
+def set_members(bits: Bits, members: Indices) -> None:
+    for i in range(len(bits)):
+        bits[i] = False
+    for i in members:
+        bits[i] = True
+
+
+@inline
+def sum_rows(cells: Cells, columns: Indices, sums: Floats) -> None:
+    """Each row's COUNT, TOTAL, SQUARES and WORTH over the columns."""
+    count, total, squares, worth = sums[COUNT], sums[TOTAL], sums[SQUARES], sums[WORTH]
+    for i in range(len(count)):
+        count[i], total[i], squares[i], worth[i] = len(columns), 0.0, 0.0, 0.0
+    for j in columns:
+        values, worths = cells.by_column[j], cells.worth_by_column[j]
+        for i in range(len(count)):
+            value = np.float64(values[i])
+            total[i] += value
+            squares[i] += value * value
+            worth[i] += worths[i]
+        if cells.has_gaps[j]:
+            for i in range(len(count)):
+                count[i] -= 1.0 if worths[i] == 0 else 0.0
+
+
+@inline
+def _cross_rows(cells: Cells, columns: Indices, pattern: Floats, sums: Floats) -> None:
+    """Each row's products with the pattern, and the pattern's sums where the row is observed."""
+    cross, total, squares = sums[CROSS], sums[PATTERN], sums[PATTERN_SQUARES]
+    whole_total = whole_squares = 0.0
+    for j in columns:
+        whole_total += pattern[j]
+        whole_squares += pattern[j] * pattern[j]
+    for i in range(len(cross)):
+        cross[i], total[i], squares[i] = 0.0, whole_total, whole_squares
+    for j in columns:
+        values, worths, level = cells.by_column[j], cells.worth_by_column[j], pattern[j]
+        for i in range(len(cross)):
+            cross[i] += values[i] * level
+        if cells.has_gaps[j]:
+            for i in range(len(cross)):
+                absent = level if worths[i] == 0 else 0.0
+                total[i] -= absent
+                squares[i] -= absent * absent
+
+
+@inline
+def fit_shifts(cells: Cells, columns: Indices, pattern: Floats, sums: Floats) -> None:
+    """After `sum_rows`: each row's OFFSET from the pattern, and the squared ERROR that is left."""
+    _cross_rows(cells, columns, pattern, sums)
+    count, total, levels, offset = sums[COUNT], sums[TOTAL], sums[PATTERN], sums[OFFSET]
+    for i in range(len(count)):
+        offset[i] = (total[i] - levels[i]) / (count[i] if count[i] > 1 else 1.0)
+    squares, cross, error = sums[SQUARES], sums[CROSS], sums[ERROR]
+    level_squares = sums[PATTERN_SQUARES]
+    for i in range(len(count)):
+        error[i] = squares[i] - 2 * cross[i] + level_squares[i] - count[i] * offset[i] * offset[i]
+
+
+@inline
+def free_slopes(sums: Floats) -> None:
+    """After `fit_shifts`: let each row stretch the pattern by a SLOPE of its own."""
+    for i in range(sums.shape[1]):
+        count = max(sums[COUNT, i], 1.0)
+        mean, level = sums[TOTAL, i] / count, sums[PATTERN, i] / count
+        cross = sums[CROSS, i] - count * mean * level
+        slope = cross / max(sums[PATTERN_SQUARES, i] - count * level * level, 1e-9)
+        sums[SLOPE, i], sums[OFFSET, i] = slope, mean - slope * level
+        sums[ERROR, i] = sums[SQUARES, i] - count * mean * mean - slope * cross
+
+
+@inline
+def fit_columns(cells: Cells, rows: Indices, fits: Floats, pattern: Floats, sums: Floats) -> None:
+    """Given the rows' offsets and slopes: every column's pattern, COUNT, WORTH and ERROR."""
+    count, worth, cross = sums[COUNT], sums[WORTH], sums[CROSS]
+    squares, slope_squares = sums[SQUARES], sums[PATTERN_SQUARES]
+    for j in range(len(count)):
+        count[j] = worth[j] = cross[j] = squares[j] = slope_squares[j] = 0.0
+    for i in rows:
+        values, worths = cells.by_row[i], cells.worth_by_row[i]
+        offset, slope = fits[OFFSET, i], fits[SLOPE, i]
+        for j in range(len(count)):
+            seen = 1.0 if worths[j] > 0 else 0.0
+            rest = seen * (values[j] - offset)
+            count[j] += seen
+            worth[j] += worths[j]
+            cross[j] += slope * rest
+            squares[j] += rest * rest
+            slope_squares[j] += seen * slope * slope
+    for j in range(len(count)):
+        pattern[j] = cross[j] / max(slope_squares[j], 1e-9)
+        sums[ERROR, j] = max(squares[j] - pattern[j] * cross[j], 0.0)

@@ -1,0 +1,1 @@
+"""Biclusters by bat swarm."""

@@ -1,0 +1,145 @@
+"""The bat swarm over sets of columns. A decoder solves for each bat's rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from swarm_nx.kernels.blocks.seeds import seed_from_pairs
+from swarm_nx.kernels.blocks.sums import Bats, Bits, Cells
+from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.record import Effort
+from swarm_nx.run import Run
+
+N_BATS = 20
+ITERATIONS: dict[Effort, int] = {"fast": 6, "normal": 20, "thorough": 80}
+LOUDNESS, PULSE_RATE, ALPHA, GAMMA = 0.6, 0.5, 0.9, 0.9
+# Below this many cells, handing a round to threads costs more than it saves.
+THREADED_CELLS = 200_000
+REPORT_SECONDS = 0.1
+
+
+def inertia(progress: Floats, highest: float = 0.9, lowest: float = 0.42) -> Floats:
+    """The paper's weight on the last velocity, as `progress` goes from 0 to 1."""
+    return highest - (highest - lowest) * 4 / np.pi * np.arctan(progress)
+
+
+@dataclass(frozen=True)
+class Hunt:
+    """One search for one block."""
+
+    cells: Cells
+    decode: Callable[[Bats, Indices], None]
+    """Scores the chosen bats. A fitness above 0 marks an acceptable block."""
+    min_columns: int
+    iterations: int
+    pair_trials: int
+    scaled: bool = False
+
+
+def empty_bats(cells: Cells) -> Bats:
+    n_rows, n_columns = cells.by_row.shape
+    return Bats(
+        np.zeros((N_BATS, n_columns), bool),
+        np.zeros((N_BATS, n_columns)),
+        np.zeros((N_BATS, n_rows), bool),
+        np.zeros((N_BATS, n_columns)),
+        np.full(N_BATS, -np.inf),
+    )
+
+
+def lowest(keys: Floats, counts: np.ndarray) -> Bits:
+    """In each line, mark as many of the lowest keys as `counts` says."""
+    return keys.argsort(axis=1).argsort(axis=1) < counts[:, None]
+
+
+def fly(hunt: Hunt, starts: Bats, rng: np.random.Generator, run: Run, done: Floats) -> Bats:
+    """The best bat seen, as a swarm of one. Starts without columns are seeded from row pairs.
+
+    All bats of a round see the same best bat, so that they can be decoded on any threads.
+    `done` holds the run's progress before and after this search.
+    """
+    _evaluate(hunt, starts, ~starts.columns.any(axis=1), rng, run)
+    bats, trials = starts, empty_bats(hunt.cells)
+    best = _leader(bats)
+    velocity = np.zeros(bats.columns.shape)
+    loudness, pulse_rate = np.full(N_BATS, LOUDNESS), np.full(N_BATS, PULSE_RATE)
+    weights = inertia(np.linspace(0, 1, hunt.iterations + 1)[1:])
+    for iteration, weight in enumerate(weights, 1):
+        if run.seconds >= (run.history[-1].seconds if run.history else 0) + REPORT_SECONDS:
+            run.report(done[0] + (done[1] - done[0]) * iteration / hunt.iterations)
+        if run.out_of_time():
+            break
+        frequency, pulse, luck = rng.random((3, N_BATS))
+        velocity = weight * velocity + frequency[:, None] * (1.0 * bats.columns - best.columns)
+        near_best = (pulse > pulse_rate) & (best.fitness > 0)
+        _propose(hunt, bats, best, velocity, near_best, trials, rng)
+        # A bat that is too quiet to move needs its candidate only if that beats the best.
+        listening = (luck < loudness) | (bats.fitness <= 0)
+        trials.fitness[:] = np.where(listening, bats.fitness, best.fitness)
+        _evaluate(hunt, trials, (bats.fitness <= 0) & ~near_best, rng, run)
+        if trials.fitness.max() > best.fitness[0]:
+            best = _leader(trials)
+        moved = np.flatnonzero(listening & (trials.fitness > bats.fitness))
+        loudness[moved[bats.fitness[moved] > 0]] *= ALPHA
+        pulse_rate[moved] = PULSE_RATE * (1 - np.exp(-GAMMA * iteration))
+        for own, tried in zip(bats, trials, strict=True):
+            own[moved] = tried[moved]
+    return best
+
+
+def _leader(bats: Bats) -> Bats:
+    place = int(bats.fitness.argmax())
+    return Bats._make(field[place : place + 1].copy() for field in bats)
+
+
+def _propose(
+    hunt: Hunt,
+    bats: Bats,
+    best: Bats,
+    velocity: Floats,
+    near_best: Bits,
+    trials: Bats,
+    rng: np.random.Generator,
+) -> None:
+    """Flight by the V-shaped transfer, or else a guided walk from the bat or from the best."""
+    flips = rng.random(velocity.shape) < 2 / np.pi * np.arctan(np.pi / 2 * np.abs(velocity))
+    flown = bats.columns ^ flips
+    walks = near_best | ~flips.any(axis=1) | (flown.sum(axis=1) < hunt.min_columns)
+    near = near_best[:, None]
+    origin = np.where(near, best.columns, bats.columns)
+    walked = _walk(origin, np.where(near, best.misfit, bats.misfit), hunt.min_columns, rng)
+    trials.columns[:] = np.where(walks[:, None], walked, flown)
+    trials.pattern[:] = np.where(near, best.pattern, bats.pattern)
+
+
+def _walk(columns: Bits, misfit: Floats, fewest: int, rng: np.random.Generator) -> Bits:
+    """Add a few of the best columns outside, drop a few of the worst inside, or do both."""
+    noise, move = rng.random((2, N_BATS))
+    blurred = misfit + 0.5 * noise[:, None] * rng.standard_normal(misfit.shape)
+    sizes = columns.sum(axis=1)
+    steps = 1 + (0.08 * sizes * rng.standard_exponential(N_BATS)).astype(int)
+    added = np.minimum(steps * ((move < 2 / 3) | (sizes <= fewest)), columns.shape[1] - sizes)
+    dropped = np.minimum(steps * (move > 1 / 3), sizes + added - fewest)
+    rank = (blurred - 1e3 * columns).argsort(axis=1).argsort(axis=1)
+    return rank < np.where(columns, (sizes - dropped)[:, None], (sizes + added)[:, None])
+
+
+def _evaluate(hunt: Hunt, bats: Bats, lost: Bits, rng: np.random.Generator, run: Run) -> None:
+    states = rng.integers(1, 2**63, (N_BATS, 1), np.uint64) if lost.any() else None
+
+    def work(which: Indices) -> None:
+        if states is not None:
+            fresh = which[lost[which]]
+            seed_from_pairs(hunt.cells, bats, fresh, states, hunt.scaled, hunt.pair_trials)
+        hunt.decode(bats, which)
+
+    if run.threads == 1 or hunt.cells.by_row.size < THREADED_CELLS:
+        work(np.arange(N_BATS, dtype=np.uint32))
+        return
+    # Dealt out by size, so that the threads finish together.
+    by_size = bats.columns.sum(axis=1).argsort().astype(np.uint32)
+    hands = min(run.threads, N_BATS)
+    turn = np.arange(N_BATS) % (2 * hands)
+    hand = np.minimum(turn, 2 * hands - 1 - turn)
+    run.map(work, [by_size[hand == number] for number in range(hands)])
