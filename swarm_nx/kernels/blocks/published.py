@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swarm_nx.kernels.blocks.sums import Bits, Singles, list_members
-from swarm_nx.kernels.jit import Floats, Indices, inline, kernel
+from swarm_nx.kernels.jit import Floats, Indices, helper, inline, kernel
 from swarm_nx.kernels.rng import State, random_below, random_unit
 
 # Slower than this, a bit never flips in practice, and tiny floats are slow to multiply.
@@ -126,7 +126,7 @@ def _accelerate(velocity: Singles, own: Bits, best: Bits, inertia: float, freque
         velocity[k] = speed if abs(speed) > AT_REST else np.float32(0)
 
 
-@inline
+@helper
 def _mutate(chance: float, state: State, flips: Indices) -> Indices:
     """Choose each position with this chance, by drawing the gaps between those chosen."""
     count, place, scale = 0, -1.0, np.log1p(-chance)
@@ -172,7 +172,7 @@ def fly(
                 if iteration and rules.plain:
                     for k in _mutate(1 - colony.pulse_rate[bat], state, room):
                         differs[k] = False
-                flips = list_members(differs, room)
+                flips = room[: list_members(differs, room)]
             fitness = trial.totals[0] = _score(matrix, rules, best, flips, trial)
             accept = fitness < colony.fitness[bat] and random_unit(state) < colony.loudness[bat]
             _settle(matrix, colony, bat, best, flips, trial, accept or iteration == 0)

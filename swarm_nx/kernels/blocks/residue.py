@@ -7,7 +7,6 @@ from above, so a block whose errors add up to no more than its cells is valid.
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from swarm_nx.kernels.blocks import sums as line
@@ -23,6 +22,8 @@ BUCKETS, CLOSEST_ROWS = 256, 10
 HOPELESS = 0.6
 NO_BLOCK = -2.0
 
+Words = NDArray[np.uint64]
+
 
 class Rules(NamedTuple):
     min_rows: int
@@ -30,8 +31,8 @@ class Rules(NamedTuple):
     flat_pattern: Floats
     """The centred form of a row that is constant in the input."""
     max_overlap: float
-    earlier_rows: NDArray[np.uint64]
-    """For each row, one bit for each earlier bicluster."""
+    earlier_rows: Words
+    """For each earlier bicluster, one bit a row."""
     earlier_columns: Bits
     earlier_cells: Floats
 
@@ -79,7 +80,7 @@ def _select_rows(fits: Floats, rows: Indices, spent: Floats) -> tuple[int, float
     return np.int64(n_rows), value
 
 
-@inline
+@helper
 def _closest_rows(fits: Floats, heap: Indices) -> Indices:
     key = fits[line.KEY]
     for i in range(len(key)):
@@ -104,19 +105,29 @@ def _refit(cells: Cells, rows: Indices, columns: Indices, offset: Floats, patter
 
 
 @inline
-def _worst_overlap(rules: Rules, rows: Indices, columns: Indices, shared_rows: Floats) -> float:
-    line.fill(shared_rows, 0.0)
+def _count_bits(word: np.uint64) -> np.uint64:
+    """Written in the form that the compiler turns into one instruction."""
+    pairs, nibbles = np.uint64(0x3333333333333333), np.uint64(0x0F0F0F0F0F0F0F0F)
+    word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
+    word = (word + (word >> np.uint64(4))) & nibbles
+    return (word * np.uint64(0x0101010101010101)) >> np.uint64(56)
+
+
+@inline
+def _worst_overlap(rules: Rules, rows: Indices, columns: Indices, words: Words) -> float:
+    for word in range(len(words)):
+        words[word] = 0
     for i in rows:
-        for word in range(rules.earlier_rows.shape[1]):
-            bits = rules.earlier_rows[i, word]
-            while bits:
-                shared_rows[64 * word + np.int64(trailing_zeros(bits))] += 1
-                bits &= bits - np.uint64(1)
+        words[i >> 6] |= np.uint64(1) << np.uint64(i & 63)
     worst = 0.0
-    for other in range(len(shared_rows)):
-        shared = 0.0
+    for other in range(len(rules.earlier_cells)):
+        shared_rows, shared_columns = np.uint64(0), 0
+        for word in range(len(words)):
+            shared_rows += _count_bits(words[word] & rules.earlier_rows[other, word])
         for j in columns:
-            shared += rules.earlier_columns[other, j] * shared_rows[other]
+            shared_columns += rules.earlier_columns[other, j]
+        shared = np.float64(shared_rows) * shared_columns
         union = len(rows) * len(columns) + rules.earlier_cells[other] - shared
         worst = max(worst, shared / union)
     return worst
@@ -146,12 +157,12 @@ def decode(cells: Cells, rules: Rules, bats: Bats, which: Indices) -> None:
     n_rows, n_columns = cells.by_row.shape
     fits, sums = np.empty((line.LINES, n_rows)), np.empty((line.LINES, n_columns))
     row_room, column_room = np.empty(n_rows, np.uint32), np.empty(n_columns, np.uint32)
-    spent, shared_rows = np.empty(BUCKETS), np.empty(len(rules.earlier_cells))
+    spent, words = np.empty(BUCKETS), np.empty(rules.earlier_rows.shape[1], np.uint64)
     line.fill(fits[line.SLOPE], 1.0)
     for bat in which:
         to_beat, pattern = bats.fitness[bat], bats.pattern[bat]
         bats.fitness[bat] = NO_BLOCK
-        columns = line.list_members(bats.columns[bat], column_room)
+        columns = column_room[: line.list_members(bats.columns[bat], column_room)]
         line.sum_rows(cells, columns, fits)
         _bar_unfit_rows(cells, rules, columns, fits)
         size, value = 0, 0.0
@@ -165,7 +176,7 @@ def decode(cells: Cells, rules: Rules, bats: Bats, which: Indices) -> None:
         if size < rules.min_rows or value <= to_beat:
             continue
         rows = row_room[:size]
-        overlap = _worst_overlap(rules, rows, columns, shared_rows)
+        overlap = _worst_overlap(rules, rows, columns, words)
         fitness = value if overlap <= rules.max_overlap else -overlap
         if fitness > to_beat:
             line.fit_columns(cells, rows, fits, pattern, sums)

@@ -53,7 +53,7 @@ def seed_from_pairs(
         for j in range(n_columns):
             bats.pattern[bat, j] = values[j]
             bats.columns[bat, j] = cells.worth_by_row[row, j] > 0
-        usable = list_members(bats.columns[bat], observed)
+        usable = observed[: list_members(bats.columns[bat], observed)]
         size = fewest + random_below(state, SIZES)
         chosen, best = nearest[:size], -np.inf
         for _ in range(trials if size < len(usable) else 0):

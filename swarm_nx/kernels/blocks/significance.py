@@ -164,7 +164,7 @@ def decode(cells: Cells, model: Model, bats: Bats, which: Indices) -> None:
     line.fill(fits[line.SLOPE], 1.0)
     for bat in which:
         pattern, best = bats.pattern[bat], -np.inf
-        columns = line.list_members(bats.columns[bat], column_room)
+        columns = column_room[: line.list_members(bats.columns[bat], column_room)]
         line.fill(block, 0.0)
         for turn in range(ALTERNATIONS):
             if len(columns) < MIN_COLUMNS + model.scaled:

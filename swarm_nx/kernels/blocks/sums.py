@@ -48,12 +48,13 @@ def fill(line: Floats, value: float) -> None:
 
 
 @inline
-def list_members(bits: Bits, members: Indices) -> Indices:
+def list_members(bits: Bits, members: Indices) -> int:
+    """Write the positions of the set bits, and return their number."""
     count = np.uint32(0)
     for i in range(len(bits)):
         members[count] = i
         count += np.uint32(bits[i])
-    return members[:count]
+    return np.int64(count)
 
 
 @inline
@@ -65,21 +66,31 @@ def set_members(bits: Bits, members: Indices) -> None:
 
 
 @inline
+def _next_three(columns: Indices, start: int) -> tuple[int, int, int, float, float]:
+    """Three columns, with a weight of 0 for any past the end. Passes are bound by their stores."""
+    second, third = min(start + 1, len(columns) - 1), min(start + 2, len(columns) - 1)
+    use_second, use_third = np.float64(second > start), np.float64(third > second)
+    return columns[start], columns[second], columns[third], use_second, use_third
+
+
+@inline
 def sum_rows(cells: Cells, columns: Indices, sums: Floats) -> None:
     """Each row's COUNT, TOTAL, SQUARES and WORTH over the columns."""
     count, total, squares, worth = sums[COUNT], sums[TOTAL], sums[SQUARES], sums[WORTH]
     for i in range(len(count)):
         count[i], total[i], squares[i], worth[i] = len(columns), 0.0, 0.0, 0.0
-    for j in columns:
-        values, worths = cells.by_column[j], cells.worth_by_column[j]
+    values, worths = cells.by_column, cells.worth_by_column
+    for start in range(0, len(columns), 3):
+        a, b, c, use_b, use_c = _next_three(columns, start)
         for i in range(len(count)):
-            value = np.float64(values[i])
-            total[i] += value
-            squares[i] += value * value
-            worth[i] += worths[i]
+            x, y, z = np.float64(values[a, i]), use_b * values[b, i], use_c * values[c, i]
+            total[i] += x + y + z
+            squares[i] += x * x + y * y + z * z
+            worth[i] += worths[a, i] + use_b * worths[b, i] + use_c * worths[c, i]
+    for j in columns:
         if cells.has_gaps[j]:
             for i in range(len(count)):
-                count[i] -= 1.0 if worths[i] == 0 else 0.0
+                count[i] -= 1.0 if worths[j, i] == 0 else 0.0
 
 
 @inline
@@ -92,13 +103,17 @@ def _cross_rows(cells: Cells, columns: Indices, pattern: Floats, sums: Floats) -
         whole_squares += pattern[j] * pattern[j]
     for i in range(len(cross)):
         cross[i], total[i], squares[i] = 0.0, whole_total, whole_squares
-    for j in columns:
-        values, worths, level = cells.by_column[j], cells.worth_by_column[j], pattern[j]
+    values, worths = cells.by_column, cells.worth_by_column
+    for start in range(0, len(columns), 3):
+        a, b, c, use_b, use_c = _next_three(columns, start)
+        x, y, z = pattern[a], use_b * pattern[b], use_c * pattern[c]
         for i in range(len(cross)):
-            cross[i] += values[i] * level
+            cross[i] += x * values[a, i] + y * values[b, i] + z * values[c, i]
+    for j in columns:
         if cells.has_gaps[j]:
+            level = pattern[j]
             for i in range(len(cross)):
-                absent = level if worths[i] == 0 else 0.0
+                absent = level if worths[j, i] == 0 else 0.0
                 total[i] -= absent
                 squares[i] -= absent * absent
 

@@ -57,7 +57,7 @@ def _prepare(
         -1.0 if flat_rows else 1.0,
         -column_means.ravel(),
         max_overlap,
-        np.zeros((n_rows, 0), np.uint64),
+        np.zeros((0, -(-n_rows // 64)), np.uint64),
         np.zeros((0, n_columns), bool),
         np.zeros(0),
     )
@@ -80,13 +80,12 @@ def _cover(cells: Cells, rules: Rules, block: Block) -> Rules:
     inside = np.ix_(block.rows, block.columns)
     worth = np.minimum(cells.worth_by_row[inside], COVERED_WORTH)
     cells.worth_by_row[inside] = cells.worth_by_column.T[inside] = worth
-    word, bit = divmod(len(rules.earlier_cells), 64)
-    rows = rules.earlier_rows if bit else np.pad(rules.earlier_rows, ((0, 0), (0, 1)))
-    rows[block.rows, word] |= np.uint64(1 << bit)
-    columns = np.zeros((1, len(cells.by_column)), bool)
-    columns[0, block.columns] = True
+    rows = np.zeros(64 * rules.earlier_rows.shape[1], bool)
+    columns = np.zeros(len(cells.by_column), bool)
+    rows[block.rows] = columns[block.columns] = True
+    words = np.packbits(rows, bitorder="little").view("<u8")
     return rules._replace(
-        earlier_rows=rows,
+        earlier_rows=np.vstack([rules.earlier_rows, words]),
         earlier_columns=np.vstack([rules.earlier_columns, columns]),
         earlier_cells=np.append(rules.earlier_cells, worth.size),
     )

@@ -38,20 +38,24 @@ def search(values: Floats, count: int, run: Run) -> tuple[list[Block], float | N
         # The number of blocks is unknown, so each takes a share of what is left of the bar.
         done = 1 - (1 - SHUFFLED) * 0.8 ** (len(blocks) + np.array([min(failures, 1), 1]))
         found = _candidates(left, run.rng(1, len(blocks), failures), run, done)
-        scores = [block.score or 0.0 for block in found]
-        # By total score, a loose block that spans two tight ones would win.
-        density = [
-            score / (len(block.rows) * len(block.columns)) if score > bar else 0.0
-            for block, score in zip(found, scores, strict=True)
-        ]
-        if any(density):
-            blocks.append(found[int(np.argmax(density))])
+        found = [block for block in found if (block.score or 0.0) > bar]
+        if found:
+            blocks.append(max(found, key=_score_per_cell))
             left[np.ix_(blocks[-1].rows, blocks[-1].columns)] = np.nan
-        failures = 0 if any(density) else failures + 1
+        failures = 0 if found else failures + 1
         run.report(done[1], blocks[0].score if blocks else None)
     if len(blocks) == count:
         run.budget_spent()
     return blocks, bar
+
+
+def _score_per_cell(block: Block) -> float:
+    """By total score, a loose block that spans two tight ones would win.
+
+    Every shifted block is a scaled one too, so slopes must earn a nat a row and column.
+    """
+    n, m = len(block.rows), len(block.columns)
+    return ((block.score or 0.0) - (n + m) * (block.pattern == "scale")) / (n * m)
 
 
 def _best_by_chance(values: Floats, axis: int, run: Run) -> float:
