@@ -1,0 +1,75 @@
+"""Saved biclusters: a JSON result, or a table of `bicluster`, `axis` and `name`."""
+
+from swarm_nx_adapters.formats.saved import load
+from swarm_nx_adapters.formats.source import FilePath, Source, open_source
+from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.writers import _FORMULA
+from swarm_nx_adapters.inputs.biclusters import Named, as_named
+from swarm_nx_adapters.results.biclusters import Biclusters
+
+HEADER = "bicluster", "axis", "name"
+AXES = {"row": 0, "rows": 0, "column": 1, "columns": 1, "col": 1}
+
+
+def read_biclusters(path: FilePath, *, encoding: str | None = None) -> list[Named]:
+    """Read biclusters that `save` or ``--output`` wrote, or a table of the same form.
+
+    Parameters
+    ----------
+    path : str or path
+        JSON, or a table with the columns ``bicluster``, ``axis`` (``row`` or ``column``) and
+        ``name``.
+    encoding : str or None
+        None tells UTF-8, UTF-16 and Windows-1252 apart.
+
+    Returns
+    -------
+    list of (rows, columns)
+        For `evaluate_biclusters`. Names from a table are text.
+
+    Examples
+    --------
+    >>> import tempfile, swarm_nx
+    >>> found = swarm_nx.bat_biclusters(swarm_nx.read_matrix("example:blocks"), 2, seed=0)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     swarm_nx.save(found, f"{folder}/blocks.tsv")
+    ...     swarm_nx.read_biclusters(f"{folder}/blocks.tsv")[0][0] == found[0].rows
+    True
+    """
+    source = open_source(path, encoding)
+    if not source.data.lstrip().startswith(b"{"):
+        return _from_table(source)
+    saved = load(path)
+    if not isinstance(saved, Biclusters):
+        raise source.error(f"it holds {saved.kind}. Give a result of the biclusters command.")
+    return as_named(saved)
+
+
+def _from_table(source: Source) -> list[Named]:
+    table = open_table(source)
+    header = [plain_word(cell) for cell in table.head[0].cells]
+    if any(header.count(name) != 1 for name in HEADER):
+        raise source.error(
+            f"the header is {', '.join(table.head[0].cells)[:80]!r}. Name one column each of "
+            f"{', '.join(HEADER)}.",
+            table.head[0].line,
+        )
+    if len(table.head) == 1:
+        return []
+    members: dict[str, Named] = {}
+    for line, *cells in table.read(1)[[header.index(name) for name in HEADER]].itertuples():
+        label, axis, name = map(clean_name, cells)
+        if not (label or axis or name):
+            continue
+        if not (label and name and axis.lower() in AXES):
+            found = f"{label!r:.40}, {axis!r:.40}, {name!r:.80}"
+            raise source.error(f"it holds {found}. Give a bicluster, row or column, a name.", line)
+        # Our CSV puts an apostrophe before a name that a spreadsheet would run.
+        if source.suffix == ".csv" and name.startswith("'") and _FORMULA.match(name[1:]):
+            name = name[1:]
+        members.setdefault(label, ([], []))[AXES[axis.lower()]].append(name)
+    for label, (rows, columns) in members.items():
+        if not (rows and columns):
+            absent = "columns" if rows else "rows"
+            raise source.error(f"bicluster {label!r:.40} has no {absent}. Add them, or remove it.")
+    return as_named(members.values())

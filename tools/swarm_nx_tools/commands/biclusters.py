@@ -1,0 +1,152 @@
+"""`swarm-nx biclusters`."""
+
+import re
+import warnings
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, Field
+
+import swarm_nx_adapters
+from swarm_nx.errors import InputError
+from swarm_nx_tools.matrix_options import MatrixInput
+from swarm_nx_tools.options import OutputOptions, SearchOptions, VariantOptions
+from swarm_nx_tools.replies import SHOWN_GROUPS, SearchReply, figure, list_groups, search_fields
+
+if TYPE_CHECKING:
+    from swarm_nx_adapters.results.biclusters import Biclusters
+
+ROW_BYTES, COLUMN_BYTES = 2000, 1500
+
+
+class BiclustersRequest(MatrixInput, VariantOptions, OutputOptions, SearchOptions):
+    n_biclusters: int | None = Field(None, ge=1, description="The most to find. Default: 100.")
+    mode: Literal["residue", "significant"] = Field(
+        "residue",
+        description="residue covers the matrix under delta; significant keeps what beats chance.",
+    )
+    delta: float | None = Field(
+        None, gt=0, description="Limit on the mean squared residue. Default: automatic."
+    )
+    max_overlap: float = Field(0.25, description="Largest Jaccard index between two biclusters.")
+    flat_rows: bool = Field(False, description="Admit rows whose variance is under delta.")
+    bipartite: bool = Field(
+        False, description="The file is a weighted graph, or lines of row, column and value."
+    )
+
+    def read_data(self) -> tuple[Any, list[str]]:
+        """The matrix or graph, and notes on how it was read."""
+        if not self.bipartite or self.path is None:
+            read, warning = self.read_matrix()
+            return read.frame, [warning, *read.notes] if warning else read.notes
+        from swarm_nx_adapters.formats.graphs import GraphOptions, read_edges
+
+        if self.log2 or self.transpose or self.symbols or self.missing or self.row_names:
+            raise InputError(
+                "--log2, --transpose, --symbols, --missing and --row-names are for matrices. "
+                "Leave them out with --bipartite."
+            )
+        # In a plain list, the first column holds the rows, even if a column has the same name.
+        declares = re.search(r"(?i)\.(gml|graphml|net|graph|metis)(\.gz)?$", self.path)
+        options = GraphOptions(
+            directed=None if declares else True, header=self.header, encoding=self.encoding
+        )
+        return read_edges(self.path, options), []
+
+
+class Listed(BaseModel):
+    id: int
+    n_rows: int
+    n_columns: int
+    msr: float
+    pattern: str
+    score: float | None
+    rows: list[str] = Field(description="The first few, where n_rows is larger.")
+    columns: list[str]
+
+
+class BiclustersReply(SearchReply):
+    n_rows: int
+    n_columns: int
+    n_biclusters: int
+    mode: str
+    variant: str
+    delta: float | None
+    bar: float | None = Field(description="The score to exceed, from shuffled copies.")
+    mean_volume: float | None = Field(description="Observed cells in a bicluster.")
+    coverage: float = Field(description="The share of observed cells in any bicluster.")
+    mean_overlap: float | None = Field(description="Jaccard index of two biclusters' cells.")
+    max_overlap: float | None
+    mean_msr: float | None = Field(description="Mean squared residue.")
+    max_msr: float | None
+    mean_row_variance: float | None
+    ci: float | None = Field(description="mean_msr over mean_volume.")
+    biclusters: list[Listed] = Field(description="In the order found.")
+
+    def summary(self) -> list[str]:
+        limit = "" if self.delta is None else f", delta {figure(self.delta)}"
+        shape = f"{self.n_rows:,} rows by {self.n_columns:,} columns"
+        lines = [f"{self.n_biclusters:,} biclusters in {shape}{limit}."]
+        if self.biclusters:
+            overlap = f"{self.mean_overlap or 0:.2f} (at most {self.max_overlap or 0:.2f})"
+            lines += [
+                f"Mean volume {figure(self.mean_volume)}, coverage {self.coverage:.1%}, "
+                f"mean overlap {overlap}.",
+                f"Mean squared residue {figure(self.mean_msr)} (at most {figure(self.max_msr)}), "
+                f"row variance {figure(self.mean_row_variance)}.",
+                f"  {'id':>3}  {'rows':>7}  {'columns':>7}  {'msr':>10}  pattern  first rows",
+            ]
+        for item in self.biclusters:
+            names = ", ".join(item.rows[:4] + ["..."] * (item.n_rows > 4))
+            sizes = f"{item.id:>3}  {item.n_rows:>7,}  {item.n_columns:>7,}"
+            lines.append(f"  {sizes}  {item.msr:>10.4g}  {item.pattern:<7}  {names}")
+        more = self.n_biclusters - len(self.biclusters)
+        return lines + [f"  and {more:,} more"] * (more > 0) + self.closing_lines()
+
+
+def biclusters(request: BiclustersRequest) -> BiclustersReply:
+    """Find which rows of a matrix (genes) move together under which of its columns (conditions)."""
+    request.check_output()
+    variant = request.variant_keywords(swarm_nx_adapters.BiclusterSettings)
+    data, notes = request.read_data()
+    options = request.model_dump(include={"delta", "mode", "max_overlap", "flat_rows"})
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Found \d+ of the")  # the notes say it
+        found = swarm_nx_adapters.bat_biclusters(
+            data, request.n_biclusters, **options, **variant, **request.search_keywords()
+        )
+    request.save(found)
+    listed, abridged = _list_top(found)
+    if found and (found.mode, found.variant) == ("residue", "refined"):
+        notes.append("Noise has such biclusters too; --mode significant tests against chance.")
+    return BiclustersReply(
+        n_rows=found.shape[0],
+        n_columns=found.shape[1],
+        n_biclusters=len(found),
+        mode=found.mode,
+        variant=found.variant,
+        delta=found.delta,
+        bar=found.bar,
+        biclusters=listed,
+        **found.figures,
+        **search_fields(found.run, request.output, found.notes + notes, abridged),
+    )
+
+
+def _list_top(found: "Biclusters") -> tuple[list[Listed], bool]:
+    top = found[:SHOWN_GROUPS]
+    rows, rows_cut = list_groups([item.rows for item in top], ROW_BYTES)
+    columns, columns_cut = list_groups([item.columns for item in top], COLUMN_BYTES)
+    listed = [
+        Listed(
+            id=own_rows.id,
+            n_rows=own_rows.size,
+            n_columns=own_columns.size,
+            msr=item.msr,
+            pattern=item.pattern,
+            score=item.score,
+            rows=own_rows.members,
+            columns=own_columns.members,
+        )
+        for item, own_rows, own_columns in zip(top, rows, columns, strict=True)
+    ]
+    return listed, rows_cut or columns_cut or len(top) < len(found)
