@@ -160,7 +160,9 @@ def _checked_goal(
     return _Goal(most, count is not None, delta, mode, max_overlap, flat_rows, paper)
 
 
-def _search(values: Floats, goal: _Goal, run: Run) -> tuple[list[Block], float | None, float | None]:
+def _search(
+    values: Floats, goal: _Goal, run: Run
+) -> tuple[list[Block], float | None, float | None]:
     """The blocks, delta, and the bar of the significant mode."""
     if goal.mode == "significant":
         blocks, bar = significant.search(values, goal.count, run)

@@ -13,6 +13,8 @@ from swarm_nx.kernels.rng import State, random_below, random_unit
 
 # Slower than this, a bit never flips in practice, and tiny floats are slow to multiply.
 AT_REST = np.float32(1e-9)
+# The same string, scored again, may differ by rounding; that must not count as progress.
+BEATEN_BELOW = 1 - 1e-9
 
 
 class Colony(NamedTuple):
@@ -105,7 +107,7 @@ def _settle(
         for k in flips:
             own[k] = not own[k]
         colony.fitness[bat] = trial.totals[0]
-    if trial.totals[0] < best.totals[0]:
+    if trial.totals[0] < BEATEN_BELOW * best.totals[0]:
         for k in flips:
             best.bits[k] = trial.bits[k] = not best.bits[k]
         if len(flips) and flips[-1] >= len(matrix.by_row):
@@ -174,7 +176,8 @@ def fly(
                         differs[k] = False
                 flips = room[: list_members(differs, room)]
             fitness = trial.totals[0] = _score(matrix, rules, best, flips, trial)
-            accept = fitness < colony.fitness[bat] and random_unit(state) < colony.loudness[bat]
+            better = fitness < BEATEN_BELOW * colony.fitness[bat]
+            accept = better and random_unit(state) < colony.loudness[bat]
             _settle(matrix, colony, bat, best, flips, trial, accept or iteration == 0)
             if accept and iteration:
                 colony.loudness[bat] *= rules.alpha

@@ -19,7 +19,7 @@ ALLOWANCE = 1 - 1e-5
 WORST_ROW, OBSERVED_SHARE = 3.0, 0.7
 BUCKETS, CLOSEST_ROWS = 256, 10
 # Refitting the pattern seldom lifts a candidate from below this share of the fitness to beat.
-HOPELESS = 0.6
+HOPELESS = 0.8
 NO_BLOCK = -2.0
 
 Words = NDArray[np.uint64]
@@ -68,16 +68,16 @@ def _select_rows(fits: Floats, rows: Indices, spent: Floats) -> tuple[int, float
     while last < BUCKETS and spent[last] <= slack:
         slack -= spent[last]
         last += 1
-    n_rows, value = np.uint32(0), 0.0
+    n_rows, value = 0, 0.0
     for i in rows[:n_eligible]:
         take = key[i] < last
         if key[i] == last and error[i] - ALLOWANCE * count[i] <= slack:
             slack -= max(error[i] - ALLOWANCE * count[i], 0.0)
             take = True
-        rows[n_rows] = i
-        n_rows += np.uint32(take)
+        rows[np.uint64(n_rows)] = i
+        n_rows += take
         value += worth[i] * take
-    return np.int64(n_rows), value
+    return n_rows, value
 
 
 @helper

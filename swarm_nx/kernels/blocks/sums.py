@@ -50,11 +50,11 @@ def fill(line: Floats, value: float) -> None:
 @inline
 def list_members(bits: Bits, members: Indices) -> int:
     """Write the positions of the set bits, and return their number."""
-    count = np.uint32(0)
+    count = 0
     for i in range(len(bits)):
-        members[count] = i
-        count += np.uint32(bits[i])
-    return np.int64(count)
+        members[np.uint64(count)] = i
+        count += bits[i]
+    return count
 
 
 @inline

@@ -26,11 +26,13 @@ def as_cells(values: Floats, worth: Floats | float) -> Cells:
     singles = np.clip(values, -LARGEST_CELL, LARGEST_CELL).astype(np.float32, order="C")
     worths = np.full(values.shape, worth, np.float32)
     singles[missing] = worths[missing] = 0
-    return Cells(singles.T.copy(), singles, worths.T.copy(), worths, missing.any(axis=0))
+    has_gaps = missing.sum(axis=0) > 0
+    return Cells(singles.T.copy(), singles, worths.T.copy(), worths, has_gaps)
 
 
 def automatic_delta(values: Floats) -> float:
     """A third of the median row's mean squared residue; 0 only if no row varies."""
+    values = values - np.nanmax(values, axis=1, keepdims=True)  # a constant row becomes exactly 0
     errors = observed_mean(residues(values) ** 2, axis=1)
     variances = observed_mean((values - observed_mean(values, axis=1)) ** 2, axis=1)
     # Where most rows fit exactly, their errors are only rounding.

@@ -14,10 +14,11 @@ from swarm_nx.methods.biclusters.swarm import ITERATIONS, Hunt, empty_bats, fly
 from swarm_nx.run import Run
 
 PATTERNS: tuple[Pattern, ...] = "shift", "scale"
-FAILURES = 3
+FAILURES = 2
 # The axis along which each copy is shuffled: one kind keeps what rows hold, the other columns.
 SHUFFLES = 0, 1, 0, 1
-MARGIN = 1.5
+# The best of four copies underrates what chance can do, so the bar is a multiple, plus some nats.
+MARGIN, SPARE_NATS = 1.5, 15.0
 PAIR_TRIALS = 128
 # The share of the progress bar that the shuffled copies take.
 SHUFFLED = 0.3
@@ -31,7 +32,7 @@ def search(values: Floats, count: int, run: Run) -> tuple[list[Block], float | N
     chance = run_independently(run, _best_by_chance, values, SHUFFLES, stream=0, span=(0, SHUFFLED))
     if len(chance) < len(SHUFFLES):
         return [], None
-    bar = MARGIN * max(chance)
+    bar = MARGIN * max(chance) + SPARE_NATS
     left, failures = values.copy(), 0
     blocks: list[Block] = []
     while len(blocks) < count and failures < FAILURES and not run.out_of_time():
@@ -40,7 +41,7 @@ def search(values: Floats, count: int, run: Run) -> tuple[list[Block], float | N
         found = _candidates(left, run.rng(1, len(blocks), failures), run, done)
         found = [block for block in found if (block.score or 0.0) > bar]
         if found:
-            blocks.append(max(found, key=_score_per_cell))
+            blocks.append(max(found, key=_merit))
             left[np.ix_(blocks[-1].rows, blocks[-1].columns)] = np.nan
         failures = 0 if found else failures + 1
         run.report(done[1], blocks[0].score if blocks else None)
@@ -49,13 +50,13 @@ def search(values: Floats, count: int, run: Run) -> tuple[list[Block], float | N
     return blocks, bar
 
 
-def _score_per_cell(block: Block) -> float:
-    """By total score, a loose block that spans two tight ones would win.
+def _merit(block: Block) -> float:
+    """Score times score per cell: the one favours loose unions of blocks, the other fragments.
 
-    Every shifted block is a scaled one too, so slopes must earn a nat a row and column.
+    Every shifted block is a scaled one too, so slopes must earn some nats to be believed.
     """
-    n, m = len(block.rows), len(block.columns)
-    return ((block.score or 0.0) - (n + m) * (block.pattern == "scale")) / (n * m)
+    score = (block.score or 0.0) - SPARE_NATS * (block.pattern == "scale")
+    return score**2 / (len(block.rows) * len(block.columns))
 
 
 def _best_by_chance(values: Floats, axis: int, run: Run) -> float:

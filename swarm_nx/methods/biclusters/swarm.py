@@ -13,6 +13,8 @@ from swarm_nx.run import Run
 
 N_BATS = 20
 ITERATIONS: dict[Effort, int] = {"fast": 6, "normal": 20, "thorough": 80}
+# A search ends once its acceptable best has stood for this share of the iterations.
+PATIENCE = 0.3
 LOUDNESS, PULSE_RATE, ALPHA, GAMMA = 0.6, 0.5, 0.9, 0.9
 # Below this many cells, handing a round to threads costs more than it saves.
 THREADED_CELLS = 200_000
@@ -59,16 +61,17 @@ def fly(hunt: Hunt, starts: Bats, rng: np.random.Generator, run: Run, done: Floa
     All bats of a round see the same best bat, so that they can be decoded on any threads.
     `done` holds the run's progress before and after this search.
     """
-    _evaluate(hunt, starts, ~starts.columns.any(axis=1), rng, run)
+    _evaluate(hunt, starts, starts.columns.sum(axis=1) == 0, rng, run)
     bats, trials = starts, empty_bats(hunt.cells)
-    best = _leader(bats)
+    best, improved = _leader(bats), 0
     velocity = np.zeros(bats.columns.shape)
     loudness, pulse_rate = np.full(N_BATS, LOUDNESS), np.full(N_BATS, PULSE_RATE)
     weights = inertia(np.linspace(0, 1, hunt.iterations + 1)[1:])
     for iteration, weight in enumerate(weights, 1):
         if run.seconds >= (run.history[-1].seconds if run.history else 0) + REPORT_SECONDS:
             run.report(done[0] + (done[1] - done[0]) * iteration / hunt.iterations)
-        if run.out_of_time():
+        settled = best.fitness[0] > 0 and iteration - improved > 1 + PATIENCE * hunt.iterations
+        if settled or run.out_of_time():
             break
         frequency, pulse, luck = rng.random((3, N_BATS))
         velocity = weight * velocity + frequency[:, None] * (1.0 * bats.columns - best.columns)
@@ -79,7 +82,7 @@ def fly(hunt: Hunt, starts: Bats, rng: np.random.Generator, run: Run, done: Floa
         trials.fitness[:] = np.where(listening, bats.fitness, best.fitness)
         _evaluate(hunt, trials, (bats.fitness <= 0) & ~near_best, rng, run)
         if trials.fitness.max() > best.fitness[0]:
-            best = _leader(trials)
+            best, improved = _leader(trials), iteration
         moved = np.flatnonzero(listening & (trials.fitness > bats.fitness))
         loudness[moved[bats.fitness[moved] > 0]] *= ALPHA
         pulse_rate[moved] = PULSE_RATE * (1 - np.exp(-GAMMA * iteration))
