@@ -5,9 +5,15 @@ import numpy as np
 ALPHA, SINGLY_BELOW = 1.2, 100
 
 
-def cheng_church(values: np.ndarray, count: int, delta: float, seed: int) -> list[tuple]:
-    """Delete on a copy whose earlier biclusters are random numbers, then add on the real one."""
-    rng, low, high = np.random.default_rng(seed), np.nanmin(values), np.nanmax(values)
+def cheng_church(
+    values: np.ndarray, count: int, delta: float, seed: int, high: float | None = None
+) -> list[tuple]:
+    """Delete on a copy whose earlier biclusters are random numbers, then add on the real one.
+
+    The random numbers span the data's range, or reach up to `high`; for yeast the paper used 800.
+    """
+    rng, low = np.random.default_rng(seed), np.nanmin(values)
+    high = np.nanmax(values) if high is None else high
     real = np.where(np.isnan(values), rng.uniform(low, high, values.shape), values)
     masked, found = real.copy(), []
     for _ in range(count):
@@ -26,18 +32,22 @@ def _squares(cells: np.ndarray, rows: np.ndarray | slice, columns: np.ndarray | 
 def _delete(values: np.ndarray, delta: float) -> list[np.ndarray]:
     kept = [np.arange(size) for size in values.shape]
 
-    def errors(axis: int) -> np.ndarray:
-        return _squares(values[np.ix_(*kept)], slice(None), slice(None)).mean(axis=1 - axis)
+    def errors() -> tuple[np.ndarray, np.ndarray]:
+        squares = _squares(values[kept[0]][:, kept[1]], slice(None), slice(None))
+        return squares.mean(axis=1), squares.mean(axis=0)
 
-    while errors(0).mean() > delta:
+    both = errors()
+    while both[0].mean() > delta:
         before = sum(map(len, kept))
         for axis in 0, 1:
-            if len(kept[axis]) >= SINGLY_BELOW and (own := errors(axis)).mean() > delta:
-                kept[axis] = kept[axis][own <= ALPHA * own.mean()]
+            fits = both[axis] <= ALPHA * both[axis].mean()
+            if len(fits) >= SINGLY_BELOW and both[axis].mean() > delta and not fits.all():
+                kept[axis] = kept[axis][fits]
+                both = errors()
         if sum(map(len, kept)) == before:
-            both = errors(0), errors(1)
             axis = int(both[1].max() > both[0].max())
             kept[axis] = np.delete(kept[axis], both[axis].argmax())
+            both = errors()
     return kept
 
 

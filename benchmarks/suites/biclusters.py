@@ -11,39 +11,43 @@ from benchmarks.bicluster_data import factor_matrix, matrices, planted_cases
 from benchmarks.cheng_church import cheng_church
 from benchmarks.harness import alternate, median_seconds, print_table, timed, with_peak_memory
 from swarm_nx.methods.biclusters import swarm as bat_swarm
-from swarm_nx.metrics.biclusters import row_variances
+from swarm_nx.metrics.biclusters import mean_squared_residue, row_variances
 
 
 def _quality(blocks, values: np.ndarray, delta: float) -> list[float]:
-    figures = swarm_nx.evaluate_biclusters(blocks, values, delta=delta)
+    figures = swarm_nx.evaluate_biclusters(blocks, values)
     pairs = [(b.rows, b.columns) if hasattr(b, "rows") else b for b in blocks]
     cells = [values[np.ix_(*pair)] for pair in pairs]
-    non_flat = np.mean([np.isfinite(c[row_variances(c) >= delta]).sum() for c in cells])
-    names = "coverage", "mean_overlap", "max_overlap", "mean_row_variance"
-    counts = [len(blocks), figures["n_valid"], figures["mean_volume"], non_flat]
-    return counts + [figures[name] for name in names]
+    non_flat = np.array([np.isfinite(c[row_variances(c) >= delta]).sum() for c in cells])
+    valid = np.array([mean_squared_residue(c) <= delta for c in cells])
+    names = "mean_volume", "coverage", "mean_overlap", "max_overlap", "mean_row_variance"
+    shown = [figures[name] for name in names]
+    return [len(blocks), valid.sum(), *shown, non_flat.mean(), non_flat[valid].mean()]
 
 
 def volume() -> None:
+    def ours(values: np.ndarray, delta: float, seed: int) -> list:
+        return swarm_nx.bat_biclusters(values, delta=delta, seed=seed)
+
     def rows():
         for name, values, delta in matrices():
             delta = swarm_nx.bat_biclusters(values, 1, delta=delta).delta
-            runs = alternate(
-                3,
-                ours=lambda seed, x=values, d=delta: swarm_nx.bat_biclusters(x, delta=d, seed=seed),
-                cheng_church=partial(cheng_church, values, 100, delta),
-            )
+            peer = partial(cheng_church, values, 100, delta)
+            sides = {"ours": partial(ours, values, delta), "Cheng-Church": peer}
+            if name == "yeast":
+                sides["Cheng-Church, masks up to 800 as published"] = partial(peer, high=800)
+            runs = alternate(3, **sides)
             means = {
-                side: np.mean([_quality(run.value, values, delta) for run in own], axis=0).tolist()
+                side: np.mean([_quality(run.value, values, delta) for run in own], axis=0)
                 for side, own in runs.items()
             }
             for side, own in runs.items():
-                ratio = means[side][3] / means["cheng_church"][3]
-                yield name, delta, side, *means[side], ratio, median_seconds(own)
+                leads = means["ours"][-2:] / means[side][-2:]
+                yield name, delta, side, *means[side], *leads, median_seconds(own)
 
-    sizes = ["found", "valid", "volume", "non-flat volume", "coverage", "mean overlap"]
-    rest = ["max overlap", "row variance", "non-flat ratio", "seconds"]
-    print_table(["matrix", "delta", "method", *sizes, *rest], rows())
+    sizes = ["found", "valid", "volume", "coverage", "mean overlap", "max overlap", "row variance"]
+    non_flat = ["non-flat volume", "of valid ones", "our multiple", "of valid ones"]
+    print_table(["matrix", "delta", "method", *sizes, *non_flat, "seconds"], rows())
 
 
 def planted() -> None:

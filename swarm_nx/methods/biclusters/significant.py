@@ -29,6 +29,7 @@ def search(values: Floats, count: int, run: Run) -> tuple[list[Block], float | N
 
     Without all shuffled copies there is no bar, and so no block.
     """
+    run.report(0.0)
     chance = run_independently(run, _best_by_chance, values, SHUFFLES, stream=0, span=(0, SHUFFLED))
     if len(chance) < len(SHUFFLES):
         return [], None
