@@ -9,7 +9,7 @@ from benchmarks.bicluster_data import matrices
 from benchmarks.cheng_church import cheng_church
 from benchmarks.harness import print_table
 
-SEEDS, COUNT = 3, 3
+SEEDS, COUNT = 3, 2
 METRICS = ["AMSR", "MMSR", "ASIZE", "AGENE", "ACON", "CI", "coverage", "mean overlap"]
 
 

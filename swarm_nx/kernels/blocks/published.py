@@ -140,6 +140,14 @@ def _mutate(chance: float, state: State, flips: Indices) -> Indices:
         count += 1
 
 
+@inline
+def _copy_from_best(differs: Bits, chance: float, barriers: Singles, state: State) -> None:
+    drawn = barriers[random_below(state, len(barriers) - len(differs)) :]
+    quantile = np.float32(2 / np.pi * np.tan(np.pi / 2 * chance))
+    for k in range(len(differs)):
+        differs[k] &= drawn[k] >= quantile
+
+
 @kernel
 def fly(
     matrix: Matrix,
@@ -172,8 +180,7 @@ def fly(
                 for k in range(length):
                     differs[k] = own[k] ^ best.bits[k] ^ (abs(velocity[k]) > drawn[k])
                 if iteration and rules.plain:
-                    for k in _mutate(1 - colony.pulse_rate[bat], state, room):
-                        differs[k] = False
+                    _copy_from_best(differs, 1 - colony.pulse_rate[bat], barriers, state)
                 flips = room[: list_members(differs, room)]
             fitness = trial.totals[0] = _score(matrix, rules, best, flips, trial)
             better = fitness < BEATEN_BELOW * colony.fitness[bat]
