@@ -94,6 +94,17 @@ def test_threads_do_not_matter(options, monkeypatch):
     assert one == three
 
 
+def test_flying_on_a_sample_of_rows_keeps_the_rules_and_the_volume(monkeypatch):
+    values = factors(2000)
+    whole = bat_biclusters(values, 12, seed=0)
+    monkeypatch.setattr("swarm_nx.methods.biclusters.residue.SAMPLE_CELLS", 0)
+    monkeypatch.setattr("swarm_nx.methods.biclusters.residue.SAMPLE_ROWS", 700)
+    figures = bat_biclusters(values, 12, seed=0).figures
+    assert figures != whole.figures
+    assert figures["max_msr"] <= whole.delta and figures["max_overlap"] <= 0.25
+    assert figures["mean_volume"] > 0.9 * whole.figures["mean_volume"]
+
+
 def test_a_small_delta_finds_tight_planted_blocks():
     values, blocks = planted(noise=0.01)
     found = bat_biclusters(values, 2, delta=0.001, seed=0)

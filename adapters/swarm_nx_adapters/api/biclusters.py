@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -106,10 +107,11 @@ def bat_biclusters(
         rows, columns = inputs.observed_part(matrix, (6, 4) if mode == "significant" else (2, 2))
         blocks, delta, bar = _search(matrix.values[np.ix_(rows, columns)], goal, run)
         blocks = [b._replace(rows=rows[b.rows], columns=columns[b.columns]) for b in blocks]
-        each = [block_figures(matrix.values[np.ix_(b.rows, b.columns)]) for b in blocks]
+        items = run.map(partial(_labelled, matrix), blocks)
+        each = [BlockFigures(item.msr, item.volume, item.row_variance) for item in items]
         shortfall = _shortfall(len(blocks), goal, delta, run)
         found = Biclusters(
-            [_labelled(matrix, *pair) for pair in zip(blocks, each, strict=True)],
+            items,
             run.record(),
             shape=matrix.values.shape,
             mode=mode,
@@ -181,7 +183,7 @@ def _search(
     return published.search(values, goal.count, delta, goal.paper, run), delta, None
 
 
-def _labelled(matrix: Matrix, block: Block, figures: BlockFigures) -> Bicluster:
+def _labelled(matrix: Matrix, block: Block) -> Bicluster:
     rows, columns = block.rows.tolist(), block.columns.tolist()
     cells = matrix.values[np.ix_(rows, columns)]
     means = observed_mean(cells, axis=0).ravel().tolist()
@@ -191,7 +193,7 @@ def _labelled(matrix: Matrix, block: Block, figures: BlockFigures) -> Bicluster:
         [matrix.columns[j] for j in columns],
         rows,
         columns,
-        *figures,
+        *block_figures(cells),
         block.pattern,
         block.score,
         [None if empty else mean for mean, empty in zip(means, unseen, strict=True)],

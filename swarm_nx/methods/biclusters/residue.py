@@ -4,18 +4,22 @@ from functools import partial
 
 import numpy as np
 
-from swarm_nx.kernels.blocks.residue import Rules, decode
+from swarm_nx.kernels.blocks.residue import Rules, Words, decode
 from swarm_nx.kernels.blocks.sums import Bats, Cells
 from swarm_nx.kernels.jit import Floats
 from swarm_nx.methods.biclusters.blocks import Block, as_cells
 from swarm_nx.methods.biclusters.swarm import ITERATIONS, N_BATS, Hunt, empty_bats, fly, lowest
-from swarm_nx.metrics.biclusters import mean_squared_residue, observed_mean
+from swarm_nx.metrics.biclusters import Positions, mean_squared_residue, observed_mean
 from swarm_nx.run import Run
 
 MIN_ROWS, MIN_COLUMNS = 5, 4
 COVERED_WORTH = 0.1
 FAILURES = 3
 PAIR_TRIALS = 16
+# On a tall matrix, a sample of the rows is enough to choose the columns of a large block.
+SAMPLE_CELLS, SAMPLE_ROWS, TRUSTED_ROWS = 800_000, 4000, 40
+# Overlaps in a sample are estimates, so they keep a little under the cap.
+SAMPLE_OVERLAP = 0.95
 
 
 def search(
@@ -27,12 +31,12 @@ def search(
     failures = 0
     while len(blocks) < count and failures < FAILURES and not (blocks and run.out_of_time()):
         rng = run.rng(len(blocks), failures)
-        # After a failure, what is left is hard to find: seed as for small, tight blocks.
-        trials = PAIR_TRIALS * 8**failures
-        fewest = min(MIN_COLUMNS, values.shape[1])
-        hunt = Hunt(cells, partial(decode, cells, rules), fewest, ITERATIONS[run.effort], trials)
         done = (len(blocks) + np.arange(2)) / count
-        best = fly(hunt, _random_starts(cells, fewest, rng), rng, run, done)
+        best = None if failures else _best_by_sample(cells, rules, rng, run, done)
+        if best is None:
+            # After a failure, what is left is hard to find: seed as for small, tight blocks.
+            hunt = _hunt(cells, rules, ITERATIONS[run.effort], PAIR_TRIALS * 8**failures)
+            best = fly(hunt, _random_starts(hunt, rng), rng, run, done)
         block = Block(np.flatnonzero(best.rows), np.flatnonzero(best.columns))
         if best.fitness[0] <= 0 or mean_squared_residue(values[np.ix_(*block[:2])]) > delta:
             failures += 1
@@ -43,6 +47,54 @@ def search(
     if len(blocks) == count:
         run.budget_spent()
     return blocks
+
+
+def _hunt(cells: Cells, rules: Rules, iterations: int, trials: int = PAIR_TRIALS) -> Hunt:
+    fewest = min(MIN_COLUMNS, len(cells.by_column))
+    return Hunt(cells, partial(decode, cells, rules), fewest, iterations, trials)
+
+
+def _best_by_sample(
+    cells: Cells, rules: Rules, rng: np.random.Generator, run: Run, done: Floats
+) -> Bats | None:
+    """Fly on some rows, then decode the bats on all. None where that cannot be trusted."""
+    n_rows, n_columns = cells.by_row.shape
+    size = max(SAMPLE_ROWS, SAMPLE_CELLS // n_columns)
+    if n_rows < 1.5 * size:
+        return None
+    rows = np.sort(rng.choice(n_rows, size, replace=False))
+    hunt = _hunt(*_on_rows(cells, rules, rows), ITERATIONS[run.effort])
+    bats = _random_starts(hunt, rng)
+    leader = fly(hunt, bats, rng, run, done)
+    if leader.fitness[0] <= 0 or leader.rows.sum() < TRUSTED_ROWS:
+        return None
+    starts, worst = empty_bats(cells), bats.fitness.argmin()
+    starts.columns[:], starts.pattern[:] = bats.columns, bats.pattern
+    starts.columns[worst], starts.pattern[worst] = leader.columns[0], leader.pattern[0]
+    best = fly(_hunt(cells, rules, 0), starts, rng, run, done)
+    return best if best.fitness[0] > 0 else None
+
+
+def _on_rows(cells: Cells, rules: Rules, rows: Positions) -> tuple[Cells, Rules]:
+    earlier = np.unpackbits(rules.earlier_rows.view(np.uint8), axis=1, bitorder="little")[:, rows]
+    return Cells(
+        cells.by_column.take(rows, axis=1),
+        cells.by_row[rows],
+        cells.worth_by_column.take(rows, axis=1),
+        cells.worth_by_row[rows],
+        cells.has_gaps,
+    ), rules._replace(
+        max_overlap=SAMPLE_OVERLAP * rules.max_overlap,
+        earlier_rows=_as_words(earlier),
+        earlier_cells=1.0 * earlier.sum(axis=1) * rules.earlier_columns.sum(axis=1),
+    )
+
+
+def _as_words(bits: np.ndarray) -> Words:
+    """Each line of bits, packed into 64-bit words."""
+    padded = np.zeros((len(bits), -(-bits.shape[1] // 64) * 64), bool)
+    padded[:, : bits.shape[1]] = bits
+    return np.packbits(padded, axis=1, bitorder="little").view("<u8")
 
 
 def _prepare(
@@ -57,15 +109,15 @@ def _prepare(
         -1.0 if flat_rows else 1.0,
         -column_means.ravel(),
         max_overlap,
-        np.zeros((0, -(-n_rows // 64)), np.uint64),
+        _as_words(np.zeros((0, n_rows), bool)),
         np.zeros((0, n_columns), bool),
         np.zeros(0),
     )
 
 
-def _random_starts(cells: Cells, fewest: int, rng: np.random.Generator) -> Bats:
+def _random_starts(hunt: Hunt, rng: np.random.Generator) -> Bats:
     """Random columns among those observed in a random row, with its pattern or the average one."""
-    bats = empty_bats(cells)
+    cells, fewest, bats = hunt.cells, hunt.min_columns, empty_bats(hunt.cells)
     rows = rng.integers(len(cells.by_row), size=N_BATS)
     observed = cells.worth_by_row[rows] > 0
     most = np.maximum(observed.sum(axis=1), fewest)
@@ -80,12 +132,11 @@ def _cover(cells: Cells, rules: Rules, block: Block) -> Rules:
     inside = np.ix_(block.rows, block.columns)
     worth = np.minimum(cells.worth_by_row[inside], COVERED_WORTH)
     cells.worth_by_row[inside] = cells.worth_by_column.T[inside] = worth
-    rows = np.zeros(64 * rules.earlier_rows.shape[1], bool)
+    rows = np.zeros(len(cells.by_row), bool)
     columns = np.zeros(len(cells.by_column), bool)
     rows[block.rows] = columns[block.columns] = True
-    words = np.packbits(rows, bitorder="little").view("<u8")
     return rules._replace(
-        earlier_rows=np.vstack([rules.earlier_rows, words]),
+        earlier_rows=np.vstack([rules.earlier_rows, _as_words(rows[None])]),
         earlier_columns=np.vstack([rules.earlier_columns, columns]),
         earlier_cells=np.append(rules.earlier_cells, worth.size),
     )

@@ -59,7 +59,7 @@ def fly(hunt: Hunt, starts: Bats, rng: np.random.Generator, run: Run, done: Floa
     """The best bat seen, as a swarm of one. Starts without columns are seeded from row pairs.
 
     All bats of a round see the same best bat, so that they can be decoded on any threads.
-    `done` holds the run's progress before and after this search.
+    `done` holds the run's progress before and after this search. `starts` moves in place.
     """
     _evaluate(hunt, starts, starts.columns.sum(axis=1) == 0, rng, run)
     bats, trials = starts, empty_bats(hunt.cells)
