@@ -94,11 +94,10 @@ def _sparse_modes(
 
 
 def _deflated(walk: Any, values: Floats, vectors: Floats, run: Run) -> Callable[[Floats], Floats]:
-    """The walk with the known modes moved to -1. It reports, so that a run can be cancelled."""
+    """The walk with the known modes moved to -1. It looks up, so that a run can be cancelled."""
 
     def multiply(x: Floats) -> Floats:
-        if run.seconds > 0.1 + (run.history[-1].seconds if run.history else 0.0):
-            run.report(run.history[-1].done if run.history else 0.0)
+        run.look_up()
         return walk @ x - vectors @ ((values + 1) * (x @ vectors))
 
     return multiply

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count, islice
 from time import perf_counter
 from typing import Any, Self, TypeVar
@@ -130,16 +131,15 @@ class Run:
         return [self._wait(future) for future in [self._submit(task, item) for item in items]]
 
     @contextmanager
-    def ahead(
-        self, task: Callable[[int], T], call: Callable[..., T], spare: int
-    ) -> Iterator[Iterator[T]]:
+    def ahead(self, task: Callable[[int], T], long: bool, spare: int) -> Iterator[Iterator[T]]:
         """Give task(0), task(1), ..., which `spare` other threads start preparing at once.
 
-        Rather than wait for one, this thread takes on the earliest that has not started,
-        through `call(task, index)`. On leaving, tasks under way are left to end by themselves.
+        Rather than wait for one, this thread takes on the earliest that has not started, and
+        offloads it if tasks are `long`. On leaving, tasks under way are left to end by themselves.
         """
+        here = partial(self.offload, task) if long else task
         if spare == 0:
-            yield (call(task, index) for index in count())
+            yield map(here, count())
             return
         workers = ThreadPoolExecutor(spare, "swarm-nx")
         self._cleanup.callback(workers.shutdown)
@@ -153,7 +153,7 @@ class Run:
                         break
                     if future.cancel():
                         queue[place] = index, Future()
-                        queue[place][1].set_result(call(task, index))
+                        queue[place][1].set_result(here(index))
                 queue.append(next(upcoming))
                 yield self._wait(queue.popleft()[1])
 

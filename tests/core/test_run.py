@@ -1,4 +1,3 @@
-import operator
 import threading
 import time
 
@@ -14,7 +13,7 @@ def test_tasks_come_back_in_index_order(threads):
         time.sleep(0.002 * (index % 3))
         return index
 
-    with Run(0, threads=threads) as run, run.ahead(task, operator.call, threads - 1) as upcoming:
+    with Run(0, threads=threads) as run, run.ahead(task, threads > 2, threads - 1) as upcoming:
         assert [next(upcoming) for _ in range(20)] == run.map(task, range(20)) == list(range(20))
 
 

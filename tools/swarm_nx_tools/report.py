@@ -24,10 +24,7 @@ def report(name: str, command: str, summary: list[str], result: Result, data: An
             for row in shown.astype(object).where(shown.notna(), "").to_numpy()
         ],
     }
-    pictures = (
-        f'<img alt="{view}" src="data:image/png;base64,{b64encode(render(result, data, "png", [view], 150)).decode()}">'
-        for view in possible_views(result, data)
-    )
+    pictures = (_picture(result, data, view) for view in possible_views(result, data))
     cut = f"The first {len(shown):,} of {len(frame):,} rows; --output FILE.tsv writes them all."
     page = Template(files(__package__).joinpath("report.html").read_text("utf-8"))
     return page.substitute(
@@ -42,6 +39,11 @@ def report(name: str, command: str, summary: list[str], result: Result, data: An
         version=swarm_nx.__version__,
         seed=result.run.seed,
     )
+
+
+def _picture(result: Result, data: Any, view: str) -> str:
+    encoded = b64encode(render(result, data, "png", [view], dpi=150)).decode()
+    return f'<img alt="{view}" src="data:image/png;base64,{encoded}">'
 
 
 def _cell(value: Any) -> str:

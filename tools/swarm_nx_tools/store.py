@@ -41,12 +41,11 @@ class Store:
 
 def _charge(held: Held) -> int:
     """Roughly its bytes. The bounds limit the count, and let the newest result always stay."""
-    result, data = held.result, held.data
+    result: Any = held.result
+    data = held.data
     names = len(getattr(result, "nodes", ())) + len(getattr(data, "index", ()))
-    if isinstance(result, list):
-        names += sum(
-            len(getattr(item, "rows", None) or getattr(item, "nodes", item)) for item in result
-        )
+    for item in result if isinstance(result, list) else ():
+        names += len(getattr(item, "rows", getattr(item, "nodes", item)))
     cells = getattr(data, "size", 0) + 2 * len(getattr(data, "sources", ()))
     cells += getattr(getattr(result, "membership", None), "size", 0)
     return min(max(NAME_BYTES * names + 8 * cells, MAX_BYTES // MAX_RESULTS), MAX_BYTES)

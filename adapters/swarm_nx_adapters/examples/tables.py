@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from swarm_nx_adapters.examples.blocks import blocks
+
 
 def iris() -> pd.DataFrame:
     """Four measurements of 150 flowers (Fisher 1936), as scikit-learn ships them."""
@@ -35,5 +37,6 @@ def expression() -> pd.DataFrame:
 TABLES: dict[str, Callable[[], pd.DataFrame]] = {
     "iris": iris,
     "blobs": blobs,
+    "blocks": blocks,
     "expression": expression,
 }

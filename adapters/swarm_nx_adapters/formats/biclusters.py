@@ -1,9 +1,12 @@
 """Saved biclusters: a JSON result, or a table of `bicluster`, `axis` and `name`."""
 
+import re
+
+from swarm_nx_adapters.examples import is_example
 from swarm_nx_adapters.formats.saved import load
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
-from swarm_nx_adapters.formats.writers import _FORMULA
+from swarm_nx_adapters.formats.table_writers import unguarded
 from swarm_nx_adapters.inputs.biclusters import Named, as_named
 from swarm_nx_adapters.results.biclusters import Biclusters
 
@@ -45,6 +48,17 @@ def read_biclusters(path: FilePath, *, encoding: str | None = None) -> list[Name
     return as_named(saved)
 
 
+def holds_biclusters(path: FilePath, encoding: str | None) -> bool:
+    """Whether a file of groups is one for `read_biclusters`."""
+    if is_example(path):
+        return False
+    start = open_source(path, encoding).data[:5000].lower()
+    return (
+        re.search(rb'"kind": *"biclusters"|\bbicluster\b.*\baxis\b|\baxis\b.*\bbicluster\b', start)
+        is not None
+    )
+
+
 def _from_table(source: Source) -> list[Named]:
     table = open_table(source)
     header = [plain_word(cell) for cell in table.head[0].cells]
@@ -64,9 +78,7 @@ def _from_table(source: Source) -> list[Named]:
         if not (label and name and axis.lower() in AXES):
             found = f"{label!r:.40}, {axis!r:.40}, {name!r:.80}"
             raise source.error(f"it holds {found}. Give a bicluster, row or column, a name.", line)
-        # Our CSV puts an apostrophe before a name that a spreadsheet would run.
-        if source.suffix == ".csv" and name.startswith("'") and _FORMULA.match(name[1:]):
-            name = name[1:]
+        name = unguarded(name) if source.suffix == ".csv" else name
         members.setdefault(label, ([], []))[AXES[axis.lower()]].append(name)
     for label, (rows, columns) in members.items():
         if not (rows and columns):

@@ -56,7 +56,7 @@ def _profiles(ax: Axes, result: Biclusters, data: Any) -> None:
 
 def _volumes(ax: Axes, result: Biclusters, _: Any) -> None:
     shapes = np.array([(len(item.columns), len(item.rows), item.msr) for item in result])
-    dots = ax.scatter(*shapes.T[:2], c=shapes[:, 2], edgecolors="white", s=50)
+    dots = ax.scatter(shapes[:, 0], shapes[:, 1], c=shapes[:, 2], edgecolors="white", s=50)
     ax.figure.colorbar(dots, ax=ax, label="mean squared residue")
     ax.locator_params(integer=True)
     ax.set(title=f"Shapes of {len(result):,} biclusters", xlabel="columns", ylabel="rows")

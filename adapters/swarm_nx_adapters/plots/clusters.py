@@ -34,7 +34,12 @@ def _projection(ax: Axes, result: Clusters, data: Any) -> None:
         centres, names = np.column_stack([centres, range(len(centres))]), [*names, "cluster"]
     area = float(np.clip(6000 / len(rows), 2, 30))
     ax.scatter(
-        *rows.T, s=area, c=colours(result.labels[sample]), linewidths=0, rasterized=len(rows) > 3000
+        rows[:, 0],
+        rows[:, 1],
+        s=area,
+        c=colours(result.labels[sample]),
+        linewidths=0,
+        rasterized=len(rows) > 3000,
     )
     ax.scatter(*centres[:200].T, marker="+", color="black", linewidths=1)
     sampled = f", {len(sample):,} rows sampled" * (len(sample) < len(result.nodes))

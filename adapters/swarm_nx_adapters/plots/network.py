@@ -51,7 +51,8 @@ def _draw_nodes(
     areas = min(70, 4000 / len(nodes)) * np.sqrt(degree / degree.mean()) + 4
     outlines = np.where(rings, "black", "white").tolist()
     ax.scatter(
-        *points.T,
+        points[:, 0],
+        points[:, 1],
         s=areas,
         c=colours(group),
         edgecolors=outlines,
@@ -78,9 +79,11 @@ def _draw_groups(ax: Axes, ends: np.ndarray, group: np.ndarray) -> str:
         LineCollection(list(points[pairs]), colors="#888", linewidths=widths, alpha=0.35)
     )
     areas = 40 + 700 * sizes[:count] / sizes[:count].max()
-    ax.scatter(*points.T, s=areas, c=colours(range(count)), edgecolors="white", zorder=2)
+    ax.scatter(
+        points[:, 0], points[:, 1], s=areas, c=colours(range(count)), edgecolors="white", zorder=2
+    )
     for number, point in enumerate(points):
-        ax.text(*point, str(number), fontsize=7, ha="center", va="center")
+        ax.text(point[0], point[1], str(number), fontsize=7, ha="center", va="center")
     return ", one disc each" if count == len(sizes) else f"; the first {count}, one disc each"
 
 

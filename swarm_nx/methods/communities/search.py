@@ -97,8 +97,9 @@ class _Swarm:
             first = self._call(self.bat.climb, self.level, self.best)
         yield first
         threaded = self.size > THREADED_GRAPH and self.budget > WARM_PASSES * self.size
-        scouts: Iterator[tuple[Position, int]]
-        with self.run.ahead(self._scout, self._call, threaded * (self.run.threads - 1)) as scouts:
+        with self.run.ahead(
+            self._scout, self.interruptible, threaded * (self.run.threads - 1)
+        ) as scouts:
             for leader in self._lone_flights(first):
                 yield leader
             yield from self._generations(leader, scouts)

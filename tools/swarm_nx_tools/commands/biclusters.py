@@ -114,7 +114,7 @@ def biclusters(request: BiclustersRequest) -> BiclustersReply:
         found = swarm_nx_adapters.bat_biclusters(
             data, request.n_biclusters, **options, **variant, **request.search_keywords()
         )
-    request.save(found)
+    request.save(found, data)
     listed, abridged = _list_top(found)
     if found and (found.mode, found.variant) == ("residue", "refined"):
         notes.append("Noise has such biclusters too; --mode significant tests against chance.")

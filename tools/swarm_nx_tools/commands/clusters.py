@@ -36,13 +36,16 @@ class ClustersRequest(MatrixInput, GraphFileOptions, OutputOptions, VariantOptio
     drop_missing: bool = Field(False, description="Leave out rows that hold a gap or text.")
     graph: bool = Field(False, description="Read path as an edge list, and cluster its nodes.")
 
-    def read_data(self) -> tuple[Any, list[str], str | None]:
-        """A graph or a table, the notes on reading it, and any warning."""
+    def is_graph(self) -> bool:
         from swarm_nx_adapters.examples.graphs import GRAPHS
 
         name = str(self.path).lower().removesuffix(".gz")
         example = name in {EXAMPLE_PREFIX + graph for graph in GRAPHS}
-        if self.graph or example or Path(name).suffix in GRAPH_SUFFIXES:
+        return self.graph or example or Path(name).suffix in GRAPH_SUFFIXES
+
+    def read_data(self) -> tuple[Any, list[str], str | None]:
+        """A graph or a table, the notes on reading it, and any warning."""
+        if self.is_graph():
             if self.log2 or self.transpose or self.symbols or self.missing:
                 raise InputError(
                     "--log2, --transpose, --symbols and --missing are for tables only."
@@ -80,7 +83,7 @@ class ClustersReply(SearchReply):
 
 def clusters(request: ClustersRequest) -> ClustersReply:
     """Group the rows of a numeric table, or a graph's nodes, as k-means would; find outliers."""
-    request.check_output()
+    request.check_output(of_groups=True, of_graph=request.is_graph())
     variant = request.variant_keywords(swarm_nx_adapters.ParticleSettings)
     data, notes, warning = request.read_data()
     found = swarm_nx_adapters.particle_clusters(
@@ -92,7 +95,7 @@ def clusters(request: ClustersRequest) -> ClustersReply:
         **variant,
         **request.search_keywords(),
     )
-    request.save(found)
+    request.save(found, data)
     listed, abridged = list_groups(found, 3000)
     return ClustersReply(
         warning=warning,

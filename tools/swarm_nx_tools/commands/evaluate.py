@@ -14,10 +14,13 @@ Layout = Literal["auto", "lines", "table", "gmt"]
 
 class EvaluateRequest(GraphFileOptions):
     path: InputFile = Field(
-        None, description="Groups: our .json, a node and group table, GMT, or one group a line."
+        None, description="A result_id, our .json, a table, GMT, or one group a line."
     )
     reference: InputFile = Field(None, description="The known groups, in any of the same forms.")
     graph: InputFile = Field(None, description="The network, for modularity and coverage.")
+    matrix: InputFile = Field(None, description="For biclusters: the matrix that was searched.")
+    missing: list[str] = Field([], description="That matrix's codes for a missing value.")
+    delta: float | None = Field(None, ge=0, description="Count the biclusters under this residue.")
     aliases: InputFile = Field(
         None, description="STRING's protein.info or protein.aliases, or two columns: id and name."
     )
@@ -44,12 +47,16 @@ class EvaluateReply(Reply):
 def evaluate(request: EvaluateRequest) -> EvaluateReply:
     """Score a grouping, ours or another program's, against known groups or on a network.
 
-    Gives precision, recall, F, MMR and other complex metrics, NMI, adjusted Rand and modularity.
+    Gives precision, recall, F, MMR and other complex metrics, NMI, adjusted Rand and modularity;
+    for biclusters, residue, volume, coverage, recovery and relevance.
     """
     from swarm_nx_adapters.formats.aliases import read_aliases
+    from swarm_nx_adapters.inputs.edges import EdgeList
 
     if request.path is None:
         raise InputError("Give path: a file of groups, or example:karate.")
+    if (biclusters := _score_biclusters(request)) is not None:
+        return biclusters
     aliases = read_aliases(request.aliases) if request.aliases else None
     groups, reference = (
         swarm_nx_adapters.read_groups(
@@ -65,6 +72,8 @@ def evaluate(request: EvaluateRequest) -> EvaluateReply:
     graph = request.read_graph_file(request.graph) if request.graph else None
     if graph and aliases:
         graph = aliases.rename(graph)
+    if graph is None and isinstance(searched := getattr(request.path, "data", None), EdgeList):
+        graph = searched
     scores = swarm_nx_adapters.evaluate(
         groups,
         reference,
@@ -74,3 +83,28 @@ def evaluate(request: EvaluateRequest) -> EvaluateReply:
     told = [groups, reference, graph, scores]
     notes = [note[:400] for each in told for note in getattr(each, "notes", ())]
     return EvaluateReply(metrics=scores, notes=notes)
+
+
+def _score_biclusters(request: EvaluateRequest) -> EvaluateReply | None:
+    """None where the path holds groups of nodes."""
+    from swarm_nx_adapters.formats.biclusters import holds_biclusters, read_biclusters
+
+    assert request.path is not None
+    if not holds_biclusters(request.path, request.encoding):
+        if request.matrix or request.delta is not None:
+            raise InputError("--matrix and --delta are for biclusters, and path holds none.")
+        return None
+    found, reference = (
+        read_biclusters(path, encoding=request.encoding) if path else None
+        for path in (request.path, request.reference)
+    )
+    data = getattr(request.path, "data", None)
+    if request.matrix:
+        options = request.model_dump(include={"missing", "header", "encoding"})
+        data = swarm_nx_adapters.read_matrix(request.matrix, **options)
+    scores = swarm_nx_adapters.evaluate_biclusters(
+        found or [], data, reference=reference, delta=request.delta
+    )
+    return EvaluateReply(
+        metrics=scores, notes=["--matrix adds residue and coverage."] * (data is None)
+    )
