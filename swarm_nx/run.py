@@ -1,6 +1,5 @@
 """The one object that owns a search's seeds, clock, threads, history and cancellation."""
 
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -8,11 +7,12 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import count, islice
 from time import perf_counter
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numba.core import event
 
+from swarm_nx.compiling import COMPILE_NOTICE, CompileClock
 from swarm_nx.record import Effort, RunRecord, Step, StopReason
 
 T = TypeVar("T")
@@ -21,6 +21,12 @@ Progress = bool | Callable[[Step], object]
 
 # How often a waiting thread looks up for Ctrl-C, cancellation and the time limit.
 POLL_SECONDS = 0.1
+
+
+class _Stage(NamedTuple):
+    start: float
+    end: float
+    scored: bool
 
 
 class Run:
@@ -43,16 +49,16 @@ class Run:
         """Raised when the run ends or its time is up. Long kernels poll it."""
         self.history: list[Step] = []
         self.stop_reason: StopReason = "converged"
-        self._progress, self._span = progress, (0.0, 1.0)
+        self._progress, self._stage = progress, _Stage(0.0, 1.0, True)
         self._listener: Callable[[Step], object] | None = progress if callable(progress) else None
         self._pool: ThreadPoolExecutor | None = None
-        self._compiling = _CompileClock()
+        self._compiling = CompileClock()
         self._cleanup = ExitStack()
         self._start = self._looked_up = perf_counter()
 
     def __enter__(self) -> Self:
         self._cleanup.enter_context(event.install_listener("numba:compiler_lock", self._compiling))
-        self._cleanup.enter_context(event.install_listener("numba:compile", _COMPILE_NOTICE))
+        self._cleanup.enter_context(event.install_listener("numba:compile", COMPILE_NOTICE))
         if self._progress is True:
             self._listener = self._open_bar()
         return self
@@ -77,26 +83,26 @@ class Run:
         return perf_counter() - self._start - self._compiling.seconds()
 
     @contextmanager
-    def stage(self, start: float, end: float) -> Iterator[None]:
-        """Within this, a report from 0 to 1 covers only this part of the enclosing work."""
-        low, high = outer = self._span
-        self._span = low + (high - low) * start, low + (high - low) * end
+    def stage(self, start: float, end: float, scored: bool = True) -> Iterator[None]:
+        """Within this, a report from 0 to 1 covers only this part of the enclosing work.
+
+        Unless `scored`, its scores belong to another problem, and stay out of the history.
+        """
+        outer = self._stage
+        width = outer.end - outer.start
+        self._stage = _Stage(outer.start + width * start, outer.start + width * end, scored)
         try:
             yield
         finally:
-            self._span = outer
+            self._stage = outer
 
     def report(self, done: float, score: float | None = None) -> None:
         """End a round. The progress callable may raise from here, which cancels the run."""
-        start, end = self._span
-        step = Step(
-            self.seconds,
-            start + (end - start) * min(done, 1.0),
-            None if score is None else float(score),
-        )
-        self.history.append(step)
+        start, end, scored = self._stage
+        shown = float(score) if scored and score is not None else None
+        self.history.append(Step(self.seconds, start + (end - start) * min(done, 1.0), shown))
         if self._listener:
-            self._listener(step)
+            self._listener(self.history[-1])
 
     def look_up(self) -> None:
         """Within a long round: let the progress callable cancel, without a step in the history."""
@@ -188,43 +194,3 @@ class Run:
             bar.update(step.done - bar.n)
 
         return draw
-
-
-class _CompileClock(event.Listener):
-    """Adds up the time during which any thread compiles or loads a kernel."""
-
-    def __init__(self) -> None:
-        self._depth, self._since, self._total = 0, 0.0, 0.0
-
-    def on_start(self, _: event.Event) -> None:
-        if self._depth == 0:
-            self._since = perf_counter()
-        self._depth += 1
-
-    def on_end(self, _: event.Event) -> None:
-        # Another thread's compilation may have begun before this clock existed.
-        if self._depth == 1:
-            self._total += perf_counter() - self._since
-        self._depth = max(self._depth - 1, 0)
-
-    def seconds(self) -> float:
-        return self._total + (perf_counter() - self._since if self._depth else 0.0)
-
-
-class _CompileNotice(event.Listener):
-    """Explains the first run's pause, once, and only to a person at a terminal."""
-
-    said = False
-
-    def on_start(self, _: event.Event) -> None:
-        if not self.said and sys.stderr and sys.stderr.isatty():
-            self.said = True
-            print(
-                "swarm-nx: compiling for this machine; later runs start at once.", file=sys.stderr
-            )
-
-    def on_end(self, _: event.Event) -> None:
-        pass
-
-
-_COMPILE_NOTICE = _CompileNotice()

@@ -45,7 +45,8 @@ def _charge(held: Held) -> int:
     data = held.data
     names = len(getattr(result, "nodes", ())) + len(getattr(data, "index", ()))
     for item in result if isinstance(result, list) else ():
-        names += len(getattr(item, "rows", getattr(item, "nodes", item)))
+        members: Any = getattr(item, "rows", None) or getattr(item, "nodes", item)
+        names += len(members)
     cells = getattr(data, "size", 0) + 2 * len(getattr(data, "sources", ()))
     cells += getattr(getattr(result, "membership", None), "size", 0)
     return min(max(NAME_BYTES * names + 8 * cells, MAX_BYTES // MAX_RESULTS), MAX_BYTES)

@@ -127,7 +127,7 @@ def bat_communities(
             repeats = repeat_search(problem, stability, run)
         voted = None
         if len(repeats) > 1:
-            with run.stage(1 - rewirings / searches, 1 - rewirings / searches):
+            with run.stage(1 - rewirings / searches, 1 - rewirings / searches, scored=False):
                 voted = search(
                     consensus_problem(problem, repeats), run, repeats, RECOMBINING_PASSES
                 )

@@ -58,7 +58,7 @@ def _volumes(ax: Axes, result: Biclusters, _: Any) -> None:
     shapes = np.array([(len(item.columns), len(item.rows), item.msr) for item in result])
     dots = ax.scatter(shapes[:, 0], shapes[:, 1], c=shapes[:, 2], edgecolors="white", s=50)
     ax.figure.colorbar(dots, ax=ax, label="mean squared residue")
-    ax.locator_params(integer=True)
+    ax.locator_params(integer=True, min_n_ticks=1)
     ax.set(title=f"Shapes of {len(result):,} biclusters", xlabel="columns", ylabel="rows")
 
 

@@ -13,7 +13,7 @@ from swarm_nx_adapters.plots.common import colours, literal, places_of
 
 MOST_NODES, MOST_EDGES, MOST_GROUPS, MOST_NAMES = 1500, 30_000, 40, 12
 # The pull of an edge between groups, beside 1 within them.
-CROSSING_PULL = 0.08
+CROSSING_PULL = 0.15
 
 
 def draw_network(
@@ -43,11 +43,12 @@ def _draw_nodes(
     nodes = np.flatnonzero(group >= 0)
     ends, group, rings = np.searchsorted(nodes, ends), group[nodes], rings[nodes]
     inner = group[ends[:, 0]] == group[ends[:, 1]]
-    points = _layout(len(nodes), ends, np.where(inner, 1.0, CROSSING_PULL), group)
+    degree = np.bincount(ends.ravel(), minlength=len(nodes)) + 1
+    ease = 2 / degree[ends].min(axis=1, initial=len(ends) + 2)  # or dense groups shrink to dots
+    points = _layout(len(nodes), ends, np.where(inner, 1.0, CROSSING_PULL) * ease, group)
     tints = colours(np.where(inner, group[ends[:, 0]], -1))
     fade = min(0.6, 18 / np.sqrt(len(ends) + 1))
     ax.add_collection(LineCollection(list(points[ends]), colors=tints, linewidths=0.6, alpha=fade))
-    degree = np.bincount(ends.ravel(), minlength=len(nodes)) + 1
     areas = min(70, 4000 / len(nodes)) * np.sqrt(degree / degree.mean()) + 4
     outlines = np.where(rings, "black", "white").tolist()
     ax.scatter(
@@ -56,7 +57,7 @@ def _draw_nodes(
         s=areas,
         c=colours(group),
         edgecolors=outlines,
-        linewidths=0.4 + 0.6 * rings,
+        linewidths=0.4 + 0.2 * rings,
         zorder=2,
     )
     for number in np.unique(group)[:MOST_NAMES]:
@@ -73,12 +74,12 @@ def _draw_groups(ax: Axes, ends: np.ndarray, group: np.ndarray) -> str:
     pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 1] < count)]
     keys, links = np.unique(pairs @ [count, 1], return_counts=True)
     pairs, strength = np.column_stack(np.divmod(keys, count)), links / links.max(initial=1)
-    points = _layout(count, pairs, strength, np.arange(count))
+    points = _layout(count, pairs, 0.1 * np.sqrt(strength), np.arange(count))
     widths = 0.2 + 4 * strength
     ax.add_collection(
         LineCollection(list(points[pairs]), colors="#888", linewidths=widths, alpha=0.35)
     )
-    areas = 40 + 700 * sizes[:count] / sizes[:count].max()
+    areas = 60 + 450 * sizes[:count] / sizes[:count].max()
     ax.scatter(
         points[:, 0], points[:, 1], s=areas, c=colours(range(count)), edgecolors="white", zorder=2
     )

@@ -41,7 +41,9 @@ def sweep(
     for index in range(len(best)):
         parents = best[max(index - 1, 0) : index + 2] + rivals[index][1:]
         problem = Problem(Objective.of(graph, name, resolutions[index]))
-        with run.stage(0.5 + 0.5 * index / len(best), 0.5 + 0.5 * (index + 1) / len(best)):
+        with run.stage(
+            0.5 + 0.5 * index / len(best), 0.5 + 0.5 * (index + 1) / len(best), scored=False
+        ):
             best[index] = search(problem, run, parents, recombining)
     return list(map(SweepStep, best, stability))
 

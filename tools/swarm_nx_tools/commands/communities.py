@@ -86,7 +86,8 @@ class CommunitiesReply(SearchReply, GraphFacts):
             doubts = ", ".join(f"{node} ({x:.2f})" for node, x in runs.least_confident.items())
             lines.append(
                 f"Over {runs.runs} runs the mean confidence is {runs.mean_confidence:.2f}, and the "
-                f"consensus has {runs.consensus_communities:,} communities. Least sure: {doubts}."
+                f"consensus has {runs.consensus_communities:,} communities. "
+                f"Least sure: {doubts or 'none'}."
             )
         return lines + self.closing_lines()
 
@@ -132,7 +133,8 @@ def communities(request: CommunitiesRequest) -> CommunitiesReply:
 def _stability(found: "Communities") -> Stability | None:
     if found.confidence is None or found.consensus is None or not found:
         return None
-    doubts = found.confidence.argsort(kind="stable")[:LISTED_DOUBTS].tolist()
+    doubts = found.confidence.argsort(kind="stable")[:LISTED_DOUBTS]
+    doubts = doubts[found.confidence[doubts] < 1].tolist()
     return Stability(
         runs=found.stability_runs,
         mean_confidence=found.confidence.mean(),

@@ -1,0 +1,112 @@
+"""Whole jobs through MCP, with results passed on by id."""
+
+import json
+
+import anyio
+import pytest
+from mcp import Client
+
+from swarm_nx import InputError, bat_communities, read_graph
+from swarm_nx_tools import store
+from swarm_nx_tools.commands.result import ResultRequest
+from swarm_nx_tools.server import build_server
+from tests.support import cli, cli_json
+
+
+def drive(root, job):
+    async def session():
+        async with Client(build_server(root)) as client:
+
+            async def call(tool, **arguments):
+                reply = await client.call_tool(tool, arguments)
+                assert not reply.is_error, reply.content[0].text
+                assert len(reply.content[0].text) < 8000
+                return reply.structured_content | {"attached": reply.content[1:]}
+
+            return await job(call, client)
+
+    return anyio.run(session)
+
+
+def test_page_look_up_score_draw_and_restart_without_a_rerun(tmp_path):
+    async def job(call, _):
+        found = await call("communities", path="example:planted", seed=0)
+        path, rows, offset = found["result_id"], [], 0
+        while offset is not None:
+            page = await call("result", path=path, offset=offset, limit=900)
+            rows, offset = rows + page["rows"], page["next_offset"]
+        assert sorted(int(node) for node, _ in rows) == list(range(1000))
+        [[_, home]] = (await call("result", path=path, node=7))["rows"]
+        fellows = await call("result", path=path, group=home)
+        assert sorted(int(node) for node, _ in fellows["rows"]) == list(range(50))
+        scores = (await call("evaluate", path=path, reference=path))["metrics"]
+        assert (scores["nmi"], scores["modularity"]) == (1, pytest.approx(found["modularity"]))
+        drawn = await call("result", path=path, picture=True, output="a.gexf", plot="a.svg")
+        assert [item.mime_type for item in drawn["attached"]] == ["image/png"]
+        again = await call("communities", path="example:planted", initial=path, effort="fast")
+        assert again["modularity"] == found["modularity"]
+
+    drive(tmp_path, job)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["a.gexf", "a.svg"]
+
+
+def test_biclusters_are_scored_by_id_and_from_a_file(tmp_path):
+    async def job(call, _):
+        found = await call("biclusters", path="example:blocks", n_biclusters=2, output="a.tsv")
+        by_id = await call("evaluate", path=found["result_id"], reference="a.tsv")
+        from_file = await call("evaluate", path="a.tsv", matrix="example:blocks")
+        assert by_id["metrics"]["recovery"] == 1
+        assert by_id["metrics"]["coverage"] == from_file["metrics"]["coverage"] == found["coverage"]
+
+    drive(tmp_path, job)
+
+
+def test_eight_calls_at_once_give_the_answer_of_one(tmp_path):
+    async def job(call, _):
+        replies = []
+
+        async def search():
+            replies.append(await call("sweep", path="example:planted", steps=3, seed=1))
+
+        async with anyio.create_task_group() as calls:
+            for _ in range(8):
+                calls.start_soon(search)
+        return replies
+
+    alone = cli_json("sweep", "example:planted", "--steps", 3, "--seed", 1)["steps"]
+    assert [reply["steps"] for reply in drive(tmp_path, job)] == [alone] * 8
+
+
+def test_the_schemas_stay_small(tmp_path):
+    async def job(_, client):
+        return (await client.list_tools()).tools
+
+    assert (
+        len(json.dumps([[tool.description, tool.input_schema] for tool in drive(tmp_path, job)]))
+        < 32_000
+    )
+
+
+def test_the_store_forgets_the_least_recently_used():
+    held, found = store.Store(), bat_communities(read_graph("example:karate"))
+    names = [held.add(found, None) for _ in range(store.MAX_RESULTS + 1)]
+    held.resolve(request := ResultRequest(path=names[1]))
+    assert request.path.result is found
+    with pytest.raises(InputError, match="not held"):
+        held.resolve(ResultRequest(path=names[0]))
+
+
+def test_the_command_line_reads_saved_results_and_label_files(write):
+    labels = write("node,side\n0,teacher\n33,officer\n", "labels.csv")
+    saved = labels.with_name("a.json")
+    options = "--fixed", labels, "--n-communities", 2, "--stability", 2, "--rewirings", 5
+    reply = cli_json("communities", "example:karate", *options, "--output", saved)
+    assert sorted(reply["fixed"].values()) == [0, 1]
+    assert (reply["stability"]["runs"], reply["structure"]["rewirings"]) == (2, 5)
+    assert cli_json("result", saved, "--node", 33)["rows"][0][:3] == [
+        "33",
+        reply["fixed"]["officer"],
+        "officer",
+    ]
+    assert "not in this result" in cli("result", saved, "--node", "nobody").stdout
+    assert "'O'" in cli("communities", "example:karate", "--fixed", write("O,a\n1,b\n")).stderr

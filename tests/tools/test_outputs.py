@@ -1,0 +1,113 @@
+"""Pictures, the report, and files for spreadsheets and graph editors."""
+
+import html
+import os
+import re
+import shlex
+import shutil
+import subprocess
+
+import networkx as nx
+import openpyxl
+import pytest
+from matplotlib.figure import Figure
+
+import swarm_nx
+from tests.support import cli, cli_json
+
+NAMES = ["</script><script>document.title='x'</script>", "$x_1$ $\\bad{$", "=1+1", "007", "北京"]
+SEARCHES = [
+    "communities example:planted --effort fast --stability 2",
+    "sweep example:karate --steps 3",
+    "modules example:complexes --annotations example:complexes --effort fast",
+    "clusters example:iris",
+    "clusters example:karate",
+    "biclusters example:blocks --n-biclusters 2 --effort fast",
+    "candidates example:expression --group-by group --control control --effort fast",
+]
+
+
+@pytest.fixture
+def hostile(write):
+    """Each name is the hub of its own star, and so is written into the picture."""
+    rows = (f"{name}\tleaf{star}{leaf}\n" for star, name in enumerate(NAMES) for leaf in "abc")
+    return write("source\ttarget\n" + "".join(rows), "my $(edges).tsv")
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_every_search_makes_a_report_whose_command_repeats_it(search, tmp_path):
+    first = cli_json(*search.split(), "--output", tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert page.count('src="data:image/png') >= 2
+    assert "http" not in re.sub(r'base64,[^"]*|http-equiv', "", page)
+    command = shlex.split(html.unescape(re.search(r'id="command">(.*)</pre>', page)[1]))
+    incidental = {"seconds": 0, "output": None, "notes": []}
+    assert cli_json(*command[1:]) | incidental == first | incidental
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF"), ("a.svg", b"<?xml")]
+)
+def test_names_stay_text_in_plots(hostile, name, start):
+    assert cli("communities", hostile, "--plot", hostile.with_name(name)).exit_code == 0
+    assert hostile.with_name(name).read_bytes().startswith(start)
+    assert b"<script" not in hostile.with_name(name).read_bytes()
+
+
+def test_plot_draws_on_the_given_axes_and_says_what_it_lacks():
+    graph = nx.ring_of_cliques(500, 4)
+    found, ax = swarm_nx.bat_communities(graph, effort="fast", seed=0), Figure().subplots()
+    assert swarm_nx.plot(found, graph, ax=ax) is ax
+    assert "one disc each" in ax.get_title()
+    assert swarm_nx.plot(found, ax=Figure().subplots()).get_title() == "Sizes"
+    for data, view, words in (
+        (None, "network", "input"),
+        (None, "x", "'sizes'"),
+        (nx.Graph(), None, "not in"),
+    ):
+        with pytest.raises(swarm_nx.InputError, match=words):
+            swarm_nx.plot(found, data, view=view, ax=ax)
+
+
+@pytest.mark.parametrize(
+    "graph", [nx.Graph(), nx.empty_graph(3), nx.empty_graph(2000), nx.path_graph(2)]
+)
+def test_degenerate_results_can_be_drawn(graph):
+    for found in swarm_nx.bat_communities(graph), swarm_nx.bat_modules(graph):
+        ax = swarm_nx.plot(found, graph, ax=Figure().subplots())
+        assert ax.get_title() or ax.texts
+
+
+def test_names_stay_text_in_xlsx(hostile):
+    cli_json("communities", hostile, "--output", hostile.with_name("a.xlsx"))
+    cells = openpyxl.load_workbook(hostile.with_name("a.xlsx")).active["A"]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert set(NAMES) <= {cell.value for cell in cells}
+
+
+@pytest.mark.parametrize("suffix", ["gexf", "graphml"])
+def test_networkx_opens_the_marked_graph(hostile, suffix):
+    path = hostile.with_name(f"a.{suffix}")
+    cli_json("communities", hostile, "--output", path)
+    graph = getattr(nx, f"read_{suffix}")(path)
+    assert graph.number_of_edges() == 15
+    assert sorted(graph.nodes[name]["community"] for name in NAMES) == list(range(5))
+    assert all(graph.nodes[u]["community"] == graph.nodes[v]["community"] for u, v in graph.edges)
+
+
+def test_a_browser_shows_names_as_text_and_searches_the_table(hostile, tmp_path):
+    browser = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if browser is None:
+        pytest.skip("no Chromium on the PATH")
+    cli_json("communities", hostile, "--output", tmp_path / "a.html")
+    flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]
+    flags += ["--disable-component-update", "--disable-sync", f"--user-data-dir={tmp_path}/profile"]
+    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    address = (tmp_path / "a.html").as_uri() + "#SCRIPT"
+    page = subprocess.run(
+        [browser, *flags, "--dump-dom", address], capture_output=True, text=True
+    ).stdout
+    assert "<title>swarm-nx communities</title>" in page
+    assert [html.unescape(cell) for cell in re.findall("<tr><td>(.*?)</td>", page)] == NAMES[:1]
