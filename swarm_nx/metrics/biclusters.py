@@ -21,6 +21,9 @@ class BlockFigures(NamedTuple):
 
 def observed_mean(values: Floats, axis: int) -> Floats:
     """Means that broadcast against `values`; 0 where nothing is observed."""
+    means = values.mean(axis, keepdims=True)
+    if not np.isnan(means).any():
+        return means
     seen = ~np.isnan(values)
     total = np.where(seen, values, 0).sum(axis, keepdims=True)
     return total / np.maximum(seen.sum(axis, keepdims=True), 1)

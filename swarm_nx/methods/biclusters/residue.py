@@ -63,7 +63,7 @@ def _best_by_sample(
     if n_rows < 1.5 * size:
         return None
     rows = np.sort(rng.choice(n_rows, size, replace=False))
-    hunt = _hunt(*_on_rows(cells, rules, rows), ITERATIONS[run.effort])
+    hunt = _hunt(*_on_rows(cells, rules, rows, run), ITERATIONS[run.effort])
     bats = _random_starts(hunt, rng)
     leader = fly(hunt, bats, rng, run, done)
     if leader.fitness[0] <= 0 or leader.rows.sum() < TRUSTED_ROWS:
@@ -75,15 +75,11 @@ def _best_by_sample(
     return best if best.fitness[0] > 0 else None
 
 
-def _on_rows(cells: Cells, rules: Rules, rows: Positions) -> tuple[Cells, Rules]:
+def _on_rows(cells: Cells, rules: Rules, rows: Positions, run: Run) -> tuple[Cells, Rules]:
     earlier = np.unpackbits(rules.earlier_rows.view(np.uint8), axis=1, bitorder="little")[:, rows]
-    return Cells(
-        cells.by_column.take(rows, axis=1),
-        cells.by_row[rows],
-        cells.worth_by_column.take(rows, axis=1),
-        cells.worth_by_row[rows],
-        cells.has_gaps,
-    ), rules._replace(
+    # The layouts by column come first in each pair, and have the rows on their second axis.
+    taken = run.map(lambda k: np.take(cells[k], rows, axis=1 - k % 2), range(4))
+    return Cells._make([*taken, cells.has_gaps]), rules._replace(
         max_overlap=SAMPLE_OVERLAP * rules.max_overlap,
         earlier_rows=_as_words(earlier),
         earlier_cells=1.0 * earlier.sum(axis=1) * rules.earlier_columns.sum(axis=1),
