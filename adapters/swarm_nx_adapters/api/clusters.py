@@ -96,7 +96,7 @@ def particle_clusters(
             matrix = as_matrix(data, features, gaps="drop" if drop_missing else "refuse")
         if k is None:
             k = choose_count(matrix.values, run)
-            matrix = replace(matrix, notes=(*matrix.notes, _about_choice(k, len(matrix.rows))))
+            matrix = replace(matrix, notes=(*matrix.notes, _about_choice(k, len(matrix.rows), run)))
         labels = largest_first(fit(matrix.values, k, threshold, settings, run))
         centers, sse = means_and_sse(matrix.values, labels.astype(np.uint32))
         return Clusters(
@@ -128,7 +128,9 @@ def _embedded(
     return Matrix(points, edges.callers_nodes(), modes, tuple(notes)), edges.rank, k
 
 
-def _about_choice(k: int, n_rows: int) -> str:
+def _about_choice(k: int, n_rows: int, run: Run) -> str:
+    if run.halt[0]:
+        return f"The time limit cut the choice of {k} clusters short. Give their number, or time."
     most = most_clusters(n_rows)
     doubt = " That is the most it tries, so there may be more, or none." if k == most else ""
     return f"Chose {k} clusters by the Calinski-Harabasz index.{doubt}"

@@ -80,7 +80,8 @@ def search(points: Points, k: int, run: Run) -> Indices:
 
 def _first_swarm(moves: Moves, budget: Budget, run: Run) -> list[Particle]:
     def start(wave: int, count: int) -> list[Particle]:
-        return watched(run, moves.points, moves.k, partial(_start, moves, run, wave), count)
+        started = watched(run, moves.points, moves.k, partial(_start, moves, run, wave), count)
+        return [particle for particle in started if particle is not None]
 
     swarm = start(0, budget.particles)
     check_precision(moves.points, min(particle.sse for particle in swarm))
@@ -94,7 +95,9 @@ def _agree(swarm: Sequence[Particle], budget: Budget) -> bool:
     return max(scores) <= min(scores) * (1 + budget.agreement)
 
 
-def _start(moves: Moves, run: Run, wave: int, index: int) -> Particle:
+def _start(moves: Moves, run: Run, wave: int, index: int) -> Particle | None:
+    if moves.halt[0] and (wave or index):
+        return None
     # Merged seeds are better on average but alike. With few clusters, variety counts for more.
     plain = wave > 0 and moves.k <= FEW_CLUSTERS
     return moves.start(run.rng(START, wave, index), plain)
