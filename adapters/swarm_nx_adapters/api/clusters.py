@@ -13,7 +13,7 @@ from swarm_nx.methods.clusters.fit import fit
 from swarm_nx.methods.clusters.published import ParticleSettings
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress, Run
-from swarm_nx_adapters.inputs.graphs import AnyGraph, _is_sparse, as_edges
+from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges, is_sparse
 from swarm_nx_adapters.inputs.matrices import AnyMatrix, Features, Matrix, as_matrix, is_graph
 from swarm_nx_adapters.inputs.options import Seed, check_number, start_run
 from swarm_nx_adapters.inputs.particles import check_cluster_count, check_settings
@@ -90,7 +90,7 @@ def particle_clusters(
         threshold = settings.threshold
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
         rank = None
-        if features is None and (is_graph(data) or _is_sparse(data)):
+        if features is None and (is_graph(data) or is_sparse(data)):
             matrix, rank, k = _embedded(data, weight, k, run)
         else:
             matrix = as_matrix(data, features, gaps="drop" if drop_missing else "refuse")

@@ -11,7 +11,13 @@ from swarm_nx.errors import InputError
 from swarm_nx.methods.biclusters.settings import BiclusterSettings
 from swarm_nx.metrics.biclusters import Positions, Rectangle
 from swarm_nx_adapters.inputs.bipartite import biadjacency, check_cells
-from swarm_nx_adapters.inputs.matrices import AnyMatrix, Matrix, _distinct, as_matrix, is_graph
+from swarm_nx_adapters.inputs.matrices import (
+    AnyMatrix,
+    Matrix,
+    as_matrix,
+    is_graph,
+    numbered_repeats,
+)
 from swarm_nx_adapters.inputs.options import check_count, check_number
 
 MAX_CELLS, MAX_BICLUSTERS = 50_000_000, 5_000
@@ -33,7 +39,7 @@ def as_gappy_matrix(data: AnyMatrix, weight: Hashable) -> Matrix:
         biadjacency(data, weight, MAX_CELLS) if is_graph(data) else data, gaps="allow"
     )
     check_cells(len(matrix.rows), len(matrix.columns), MAX_CELLS)
-    columns = _distinct(matrix.columns)
+    columns = numbered_repeats(matrix.columns)
     said = ("Some column names repeat, so the repeats are numbered.",)
     notes = matrix.notes + said * (columns is not matrix.columns)
     return Matrix(matrix.values, matrix.rows, columns, notes)

@@ -9,8 +9,8 @@ from scipy.sparse.csgraph import connected_components
 
 from swarm_nx.errors import InputError
 from swarm_nx_adapters.inputs.edges import EdgeList
-from swarm_nx_adapters.inputs.graphs import _igraph_names, is_instance
-from swarm_nx_adapters.inputs.matrices import Matrix, _float_or_nan, node_attributes
+from swarm_nx_adapters.inputs.graphs import igraph_names, is_instance
+from swarm_nx_adapters.inputs.matrices import Matrix, float_or_nan, node_attributes
 
 # The node attributes in which networkx and igraph keep the side.
 SIDE_ATTRIBUTES = "bipartite", "type"
@@ -25,7 +25,7 @@ def biadjacency(graph: Any, weight: Hashable, max_cells: int) -> Matrix:
     nodes, ends, weights, directed = _weighted_edges(graph, weight)
     if not len(ends):
         raise InputError("The graph has no edges, so its matrix has no cells.")
-    values = np.array([_float_or_nan(value) for value in weights])
+    values = np.array([float_or_nan(value) for value in weights])
     for edge in np.flatnonzero(~np.isfinite(values))[:1]:
         raise InputError(
             f"{_name(nodes, ends[edge])} has {weights[edge]!r:.60} as its {weight!r}. Give every "
@@ -69,7 +69,7 @@ def _weighted_edges(graph: Any, weight: Hashable) -> tuple[Sequence[Any], np.nda
     if is_instance(graph, "igraph", "Graph"):
         held = weight in graph.edge_attributes()
         weights = graph.es[weight] if held else [None] * graph.ecount()
-        return _igraph_names(graph), np.array(graph.get_edgelist()), weights, graph.is_directed()
+        return igraph_names(graph), np.array(graph.get_edgelist()), weights, graph.is_directed()
     place = {node: number for number, node in enumerate(graph)}
     edges = [(u, v, held.get(weight)) for u, v, held in graph.edges(data=True)]
     ends = np.array([(place[u], place[v]) for u, v, _ in edges])

@@ -29,9 +29,9 @@ def as_edges(graph: AnyGraph, weight: Hashable | None) -> EdgeList:
     if is_instance(graph, "igraph", "Graph"):
         named = weight is not None and (weight != "weight" or weight in graph.edge_attributes())
         return from_igraph(
-            graph, _igraph_names(graph), str(weight) if named else None, "weight=None"
+            graph, igraph_names(graph), str(weight) if named else None, "weight=None"
         )
-    if _is_sparse(graph):
+    if is_sparse(graph):
         return _from_sparse(graph, weighted=weight is not None)
     raise InputError(
         f"Expected a networkx graph, an igraph.Graph or a square scipy sparse matrix, not "
@@ -45,7 +45,7 @@ def is_instance(value: object, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
-def _is_sparse(value: object) -> bool:
+def is_sparse(value: object) -> bool:
     return any(is_instance(value, "scipy.sparse", name) for name in ("sparray", "spmatrix"))
 
 
@@ -77,7 +77,7 @@ def _igraph_ends(graph: Any, mode: str) -> tuple[Indices, Indices]:
     return first, last
 
 
-def _igraph_names(graph: Any) -> Sequence[Hashable]:
+def igraph_names(graph: Any) -> Sequence[Hashable]:
     if "name" in graph.vertex_attributes():
         names: list[Hashable] = graph.vs["name"]
         if len(set(names)) == len(names):

@@ -10,7 +10,7 @@ import numpy as np
 from swarm_nx.errors import InputError
 from swarm_nx.kernels.jit import Floats
 from swarm_nx_adapters.inputs.edges import EdgeList
-from swarm_nx_adapters.inputs.graphs import _igraph_names, is_instance
+from swarm_nx_adapters.inputs.graphs import igraph_names, is_instance
 
 # A DataFrame, anything that numpy reads as a table, or a graph with node attributes.
 AnyMatrix = Any
@@ -56,7 +56,7 @@ def as_matrix(
     columns = range(cells.shape[1]) if columns is None else columns
     values = _as_floats(cells)
     notes = list(data.notes) if isinstance(data, Matrix) else []
-    if len(distinct := _distinct(rows)) and distinct is not rows:
+    if len(distinct := numbered_repeats(rows)) and distinct is not rows:
         notes.append("Some row names repeat, so the repeats are numbered.")
     if not (values.min() >= -LARGEST_VALUE and values.max() <= LARGEST_VALUE):
         unusable = ~(np.abs(values) <= LARGEST_VALUE)
@@ -83,7 +83,7 @@ def node_attributes(graph: Any) -> Any:
     if isinstance(graph, EdgeList):
         nodes, columns = graph.nodes, graph.attributes
     elif is_instance(graph, "igraph", "Graph"):
-        nodes = _igraph_names(graph)
+        nodes = igraph_names(graph)
         columns = {name: graph.vs[name] for name in graph.vertex_attributes()}
     else:
         nodes, held = list(graph), list(graph.nodes.values())
@@ -154,10 +154,10 @@ def _as_floats(cells: np.ndarray) -> Floats:
     """NaN for whatever is not a number. Text is never read as one."""
     if cells.dtype.kind in "biuf":
         return np.ascontiguousarray(cells, np.float64)
-    return np.ascontiguousarray(np.frompyfunc(_float_or_nan, 1, 1)(cells), np.float64)
+    return np.ascontiguousarray(np.frompyfunc(float_or_nan, 1, 1)(cells), np.float64)
 
 
-def _float_or_nan(cell: Any) -> float:
+def float_or_nan(cell: Any) -> float:
     try:
         return np.nan if isinstance(cell, str | bytes | complex) else float(cell)
     except (TypeError, ValueError, OverflowError):
@@ -179,7 +179,7 @@ def _complaint(cell: Any, gaps: Gaps, remedy: str) -> str:
     return f"{wanted} {advice}" + " Leave out a column of text." * isinstance(shown, str)
 
 
-def _distinct(rows: Sequence[Hashable]) -> Sequence[Hashable]:
+def numbered_repeats(rows: Sequence[Hashable]) -> Sequence[Hashable]:
     """Repeated names become `name (2)`, `name (3)`, ..."""
     if isinstance(rows, range) or len(taken := set(rows)) == len(rows):
         return rows
