@@ -21,6 +21,9 @@ BLOCK = re.compile(r"(?ms)^```(python|sh)\n(.*?)^```")
     "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
 def test_examples_run(page, tmp_path, monkeypatch):
+    if page.stem == "scanpy":
+        # It would hold pandas back for the whole suite, so .ci/run installs it for this test alone.
+        pytest.importorskip("scanpy")
     monkeypatch.chdir(tmp_path)
     names = {}
     for language, code in BLOCK.findall(page.read_text("utf-8")):

@@ -77,10 +77,14 @@ class Bat:
         labels = start.labels.copy()
         return Position(labels, start.score + self._cycle(level, labels, 1.0, loudness, sweeps))
 
-    def fly(self, level: Level, own: Position) -> Position:
-        """The random perturbation: shake a copy, then keep the parts of the change that help."""
+    def fly(self, level: Level, own: Position, fusing: bool = True) -> Position:
+        """The random perturbation: shake a copy, then keep the parts of the change that help.
+
+        Young partitions have mostly fused too much, and gain sooner without `fusing` frequencies.
+        """
         labels = own.labels.copy()
-        frequency = exp(self.rng.uniform(*FLIGHT_LOG_FREQUENCY))
+        low, high = FLIGHT_LOG_FREQUENCY
+        frequency = exp(self.rng.uniform(low * fusing, high))
         self._cycle(level, labels, frequency, self.rng.uniform(*FLIGHT_LOUDNESS))
         self._cycle(level, labels)
         return self.cross(level, own, labels)

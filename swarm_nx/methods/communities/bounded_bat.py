@@ -54,7 +54,7 @@ class BoundedBat(Bat):
         self._cycle(level, labels, loudness=QUIET)
         return labels
 
-    def fly(self, level: Level, own: Position) -> Position:
+    def fly(self, level: Level, own: Position, fusing: bool = True) -> Position:
         if self.rng.random() < 0.5:
             return super().fly(level, own)
         labels = own.labels.copy()

@@ -19,9 +19,12 @@ from swarm_nx.run import Run
 T = TypeVar("T")
 
 # Budgets, in passes over the graph. A small graph gets as much as one of the least size.
-PASSES = {"fast": 130, "normal": 1000, "thorough": 10_000}
-LEAST_SIZE = {"fast": 2000, "normal": 50_000, "thorough": 50_000}
-WARM_PASSES, SHORT_LEAST_SIZE = 60, 2000
+PASSES = {"fast": 55, "normal": 1000, "thorough": 10_000}
+LEAST_SIZE = {"fast": 5000, "normal": 50_000, "thorough": 50_000}
+# Sparse graphs need more passes than dense ones, so a cold fast run also gets this much a node.
+FAST_NODE_WORK = 950
+# About what a scout and the following of it cost. With less left, the leader flies on alone.
+GENERATION_PASSES = 70
 # Sizes of a graph, as the work of one pass.
 THREADED_GRAPH, SMALL_GRAPH, HUGE_GRAPH = 10_000, 50_000, 1_000_000
 # Gains, as shares of the total weight, below which a kind of step is given up.
@@ -56,11 +59,10 @@ class _Swarm:
         self.bat, self.level, self.node_of, self.starts = prepared
         self.best = max(self.starts, key=by_score)
         self.size = pass_work(self.level)
-        if passes is None:
-            passes = WARM_PASSES if starts and run.effort == "fast" else PASSES[run.effort]
-            self.budget = passes * max(self.size, LEAST_SIZE[run.effort])
-        else:
-            self.budget = passes * max(self.size, SHORT_LEAST_SIZE)
+        effort = run.effort if passes is None else "fast"
+        self.budget = (passes or PASSES[effort]) * max(self.size, LEAST_SIZE[effort])
+        if effort == "fast" and not (passes or starts):
+            self.budget += FAST_NODE_WORK * len(self.level.mass)
         self.scouts_work = 0
 
     def best_labels(self) -> Indices:
@@ -96,7 +98,7 @@ class _Swarm:
         else:
             first = self._call(self.bat.climb, self.level, self.best)
         yield first
-        threaded = self.size > THREADED_GRAPH and self.budget > WARM_PASSES * self.size
+        threaded = self.size > THREADED_GRAPH and self.budget > 2 * GENERATION_PASSES * self.size
         with self.run.ahead(
             self._scout, self.interruptible, threaded * (self.run.threads - 1)
         ) as scouts:
@@ -113,11 +115,14 @@ class _Swarm:
             yield leader
             if self._gain(before, leader) < ANNEALING_GAIN:
                 break
+        fusing = False
         while True:
-            before, leader = leader, self._call(self.bat.fly, self.level, leader)
+            before, leader = leader, self._call(self.bat.fly, self.level, leader, fusing)
             yield leader
             if self._gain(before, leader) < FLIGHT_GAIN:
-                break
+                if self.budget - self.bat.work > GENERATION_PASSES * self.size:
+                    break
+                fusing = True
 
     def _generations(
         self, leader: Position | None, scouts: Iterator[tuple[Position, int]]
