@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters
 
 from swarm_nx_tools import server
 from swarm_nx_tools.root import choose_root
-from tests.support import COMMAND, call_tool, cli, cli_json
+from tests.support import COMMAND, INCIDENTAL, call_tool, cli, cli_json
 
 
 def error_of(root, **arguments):
@@ -37,7 +37,7 @@ def test_a_real_client_over_stdio(write, mode):
             arguments = {"path": "example:karate", "seed": 1}
             return await client.call_tool("communities", arguments, progress_callback=note)
 
-    assert anyio.run(session).structured_content | {"seconds": 0} == expected | {"seconds": 0}
+    assert anyio.run(session).structured_content | INCIDENTAL == expected | INCIDENTAL
     assert progress
 
 

@@ -6,7 +6,7 @@ from typing import get_args
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Indices
 from swarm_nx.methods.communities.ensemble import RECOMBINING_PASSES, repeat_search, search_islands
-from swarm_nx.methods.communities.objective import Objective, ObjectiveName
+from swarm_nx.methods.communities.objective import MAX_RESOLUTION, Objective, ObjectiveName
 from swarm_nx.methods.communities.problem import FREE, Problem
 from swarm_nx.methods.communities.search import search
 from swarm_nx.methods.communities.stability import confidence, consensus_problem
@@ -25,6 +25,8 @@ from swarm_nx_adapters.inputs.options import (
 from swarm_nx_adapters.results.base import largest_first
 from swarm_nx_adapters.results.communities import Communities
 from swarm_nx_adapters.rewiring import MIN_REWIRINGS, compare_with_rewirings
+
+MAX_RUNS = 10_000
 
 
 def bat_communities(
@@ -110,10 +112,14 @@ def bat_communities(
     (4, 0.4198)
     """
     check_choice("objective", objective, get_args(ObjectiveName))
-    resolution = check_number("resolution", resolution, at_least=0)
-    islands = check_count("islands", islands)
-    stability = stability and check_count("stability", stability, at_least=2)
-    rewirings = rewirings and check_count("rewirings", rewirings, at_least=MIN_REWIRINGS)
+    resolution = check_number(
+        "resolution", resolution, at_least=0, at_most=MAX_RESOLUTION[objective]
+    )
+    islands = check_count("islands", islands, at_most=MAX_RUNS)
+    stability = stability and check_count("stability", stability, at_least=2, at_most=MAX_RUNS)
+    rewirings = rewirings and check_count(
+        "rewirings", rewirings, at_least=MIN_REWIRINGS, at_most=MAX_RUNS
+    )
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
         edges = as_edges(G, weight)
         graph = edges.to_graph()

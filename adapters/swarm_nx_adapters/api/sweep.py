@@ -7,7 +7,7 @@ import numpy as np
 
 from swarm_nx.errors import InputError
 from swarm_nx.graph import Graph
-from swarm_nx.methods.communities.objective import ObjectiveName
+from swarm_nx.methods.communities.objective import MAX_RESOLUTION, ObjectiveName
 from swarm_nx.methods.communities.sweep import stable_ranges, sweep
 from swarm_nx.record import Effort
 from swarm_nx.run import Progress
@@ -81,7 +81,12 @@ def _resolutions(
     asked: int | Iterable[float], graph: Graph, objective: ObjectiveName
 ) -> list[float]:
     if isinstance(asked, Iterable):
-        values = sorted({check_number("a resolution", value, at_least=0) for value in asked})
+        values = sorted(
+            {
+                check_number("a resolution", value, at_least=0, at_most=MAX_RESOLUTION[objective])
+                for value in asked
+            }
+        )
     else:
         low, high = 0.1, 10.0
         if objective == "cpm" and len(graph.weights):

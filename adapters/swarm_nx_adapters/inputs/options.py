@@ -61,9 +61,11 @@ def check_number(
     return float(value)
 
 
-def check_count(name: str, value: Any, *, at_least: int = 1) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < at_least:
-        raise InputError(f"{name} is {value!r}; pass a whole number of at least {at_least}.")
+def check_count(name: str, value: Any, *, at_least: int = 1, at_most: float = inf) -> int:
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not (whole and at_least <= int(value) <= at_most):
+        limit = f" and at most {at_most:,}" * isfinite(at_most)
+        raise InputError(f"{name} is {value!r}; pass a whole number of at least {at_least}{limit}.")
     return int(value)
 
 
@@ -82,7 +84,8 @@ def _thread_count(n_jobs: int | None) -> int:
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise InputError(f"n_jobs is {n_jobs!r}; pass a number of threads, or -1 for all cores.")
     if n_jobs is not None and n_jobs > 0:
-        return int(n_jobs)
+        # Far more threads than cores would only cost memory.
+        return min(int(n_jobs), 4 * (os.cpu_count() or 1))
     import joblib
 
     if n_jobs is None:

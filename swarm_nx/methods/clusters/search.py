@@ -17,6 +17,8 @@ START, FLIGHT, CHOICE, PUBLISHED = 1, 2, 3, 4
 LONG_TASK = 2e7
 # Up to this many clusters there are few good optima, and fresh starts find them sooner than swaps.
 FEW_CLUSTERS = 16
+# On fewer rows than this, merged seeds can all agree on a poor optimum, and plain starts are cheap.
+FEW_ROWS = 500
 
 
 class Budget(NamedTuple):
@@ -85,7 +87,9 @@ def _first_swarm(moves: Moves, budget: Budget, run: Run) -> list[Particle]:
 
     swarm = start(0, budget.particles)
     check_precision(moves.points, min(particle.sse for particle in swarm))
-    if budget.scouts and not _agree(swarm, budget) and not run.out_of_time():
+    if len(moves.points) < FEW_ROWS and not run.out_of_time():
+        swarm += start(2, 3 * budget.scouts + 2)
+    elif budget.scouts and not _agree(swarm, budget) and not run.out_of_time():
         swarm += start(1, budget.scouts if moves.k <= FEW_CLUSTERS else budget.scouts // 3)
     return sorted(swarm, key=lambda particle: particle.sse)[: budget.particles]
 
@@ -99,7 +103,7 @@ def _start(moves: Moves, run: Run, wave: int, index: int) -> Particle | None:
     if moves.halt[0] and (wave or index):
         return None
     # Merged seeds are better on average but alike. With few clusters, variety counts for more.
-    plain = wave > 0 and moves.k <= FEW_CLUSTERS
+    plain = wave == 2 or (wave == 1 and moves.k <= FEW_CLUSTERS)
     return moves.start(run.rng(START, wave, index), plain)
 
 

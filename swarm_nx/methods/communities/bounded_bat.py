@@ -62,8 +62,15 @@ class BoundedBat(Bat):
         self._free_cycle(level, labels, frequency, self.rng.uniform(*FLIGHT_LOUDNESS))
         if not self.conform(level, labels):
             return own
+        self._swap_two(level, labels)
         self._cycle(level, labels)
         return self.cross(level, own, labels)
+
+    def _swap_two(self, level: Level, labels: Indices) -> None:
+        """Tight bounds can forbid every single move, but never the exchange of two like nodes."""
+        pair = self.rng.integers(len(labels), size=2)
+        if (level.mass[pair, PINS] == 0).all() and np.ptp(level.mass[pair, SIZE]) == 0:
+            labels[pair] = labels[pair[::-1]]
 
     def within_bounds(self, level: Level, labels: Indices) -> bool:
         """For labels that are numbered from 0 and keep the caps."""

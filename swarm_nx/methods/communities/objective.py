@@ -11,6 +11,8 @@ from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.kernels.partition.level import IN, OUT, PINS, SIZE, Level, cut_and_null
 
 ObjectiveName = Literal["modularity", "cpm"]
+# Far above where every node stands alone, and below where a score would overflow.
+MAX_RESOLUTION = {"modularity": 1e9, "cpm": 1e280}
 
 
 @dataclass(frozen=True)

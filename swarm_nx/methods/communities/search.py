@@ -46,7 +46,12 @@ def search(
     if len(level.mass) == 0 or (len(level.indices) == 0 and problem.constraints.absent):
         return singletons(level)
     standard = replace(problem, objective=problem.objective.standardised())
-    return _Swarm(standard, list(starts), passes, run).best_labels()
+    found = _Swarm(standard, list(starts), passes, run).best_labels()
+    if len(starts) == 1 and problem.constraints.absent:
+        # The swarm's weights are rounded, so what it took for a tie may be a tiny loss.
+        given = connected_pieces(level, starts[0])
+        return max(given, found, key=lambda labels: problem.objective.evaluate(labels) or 0.0)
+    return found
 
 
 class _Swarm:
