@@ -15,8 +15,11 @@ from swarm_nx.blas import one_blas_thread
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Floats
 from swarm_nx.run import Run
+from swarm_nx.subspace import Subspace
 
 DENSE_NODES, MAX_MODES, TOLERANCE = 600, 400, 1e-3
+# From these on, a block of vectors is sooner found than one vector after another.
+BLOCK_NODES, BLOCK_MODES = 4000, 40
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,10 @@ class Spectrum:
     def embed(self, k: int) -> Floats:
         """A point of length 1 for each node, or 0 for a node that the top k modes do not reach."""
         points = self.vectors[:, :k] / np.maximum(1 - self.values[:k], 1e-9)
-        lengths = np.linalg.norm(points, axis=1, keepdims=True)
+        lengths = np.sqrt(np.einsum("ij,ij->i", points, points))[:, None]
         reached = lengths > 1e-12 * lengths.max(initial=0)
-        return np.ascontiguousarray(points / np.where(reached, lengths, np.inf))
+        points /= np.where(reached, lengths, np.inf)
+        return np.ascontiguousarray(points)
 
 
 def walk_spectrum(graph: Graph, run: Run, k: int | None = None, at_least: int = 2) -> Spectrum:
@@ -52,11 +56,13 @@ def walk_spectrum(graph: Graph, run: Run, k: int | None = None, at_least: int = 
         if n <= max(DENSE_NODES, 3 * fewest):
             values, vectors = eigh(walk.toarray(), driver="evd")
         else:
-            values, vectors = _sparse_modes(walk, noise, fewest, most, run)
+            problem = walk, noise, fewest, most, run
+            values, vectors = _block_modes(*problem) or _sparse_modes(*problem)
     above = min(int((values > noise).sum()), most)
     kept = np.argsort(-values, kind="stable")[: max(fewest, min(above + 1, most))]
-    linked = np.diff(graph.indptr) > 0
-    return Spectrum(values[kept], vectors[:, kept] * linked[:, None], above)
+    vectors = vectors.take(kept, axis=1)
+    vectors[np.diff(graph.indptr) == 0] = 0
+    return Spectrum(values[kept], vectors, above)
 
 
 def _damped_walk(graph: Graph) -> tuple[Any, float]:
@@ -71,6 +77,22 @@ def _damped_walk(graph: Graph) -> tuple[Any, float]:
     branching = max(2.0, np.square(degrees).sum() / degrees.sum() - 1)
     damping = diags_array((degrees + branching - 1) ** -0.5)
     return (damping @ adjacency @ damping).tocsr(), branching**-0.5
+
+
+def _block_modes(
+    walk: Any, noise: float, fewest: int, most: int, run: Run
+) -> tuple[Floats, Floats] | None:
+    """None where so few modes are wanted that Lanczos, which is more exact, is quick too."""
+    if walk.shape[0] < BLOCK_NODES or most < BLOCK_MODES:
+        return None
+    subspace = Subspace(walk, run)
+    count_above = subspace.counter()
+    wanted = np.clip(count_above(noise), fewest, most)
+    if wanted < BLOCK_MODES:
+        return None
+    width = int(1.1 * wanted) + 16
+    levels = np.linspace(subspace.high, subspace.low, 400, endpoint=False)
+    return subspace.top(width, float(levels[np.argmax(count_above(levels) >= width)]))
 
 
 def _sparse_modes(

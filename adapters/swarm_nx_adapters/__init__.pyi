@@ -6,9 +6,14 @@ from .api.candidates import candidate_genes as candidate_genes
 from .api.clusters import ParticleSettings as ParticleSettings
 from .api.clusters import particle_clusters as particle_clusters
 from .api.communities import bat_communities as bat_communities
+from .api.cover_scores import fuzzy_modularity as fuzzy_modularity
+from .api.cover_scores import omega_index as omega_index
+from .api.cover_scores import overlapping_nmi as overlapping_nmi
 from .api.enrichment import enrich as enrich
 from .api.evaluation import Evaluation as Evaluation
 from .api.evaluation import evaluate as evaluate
+from .api.fuzzy import ChemotaxisSettings as ChemotaxisSettings
+from .api.fuzzy import chemotaxis_communities as chemotaxis_communities
 from .api.modules import ModuleSettings as ModuleSettings
 from .api.modules import bat_modules as bat_modules
 from .api.sweep import resolution_sweep as resolution_sweep
@@ -26,6 +31,7 @@ from .formats.saved import load as load
 from .formats.writers import save as save
 from .igraph_methods.clusters import community_particle as community_particle
 from .igraph_methods.communities import community_bat as community_bat
+from .igraph_methods.fuzzy import community_chemotaxis as community_chemotaxis
 from .igraph_methods.modules import community_bat_modules as community_bat_modules
 from .inputs.annotations import Annotations as Annotations
 from .plots import plot as plot
@@ -35,6 +41,7 @@ from .results.biclusters import Biclusters as Biclusters
 from .results.candidates import Candidates as Candidates
 from .results.clusters import Clusters as Clusters
 from .results.communities import Communities as Communities
+from .results.fuzzy import FuzzyCommunities as FuzzyCommunities
 from .results.modules import Modules as Modules
 from .results.modules import Term as Term
 from .results.sweep import Sweep as Sweep

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # A listing's share of a reply, which stays under about 8 kB.
 LISTING_BYTES, LISTED_GROUPS, LONGEST_NAME = 4500, 25, 80
-SHOWN_GROUPS, SHOWN_MEMBERS = 10, 6
+SHOWN_GROUPS, SHOWN_MEMBERS, NAME_BYTES = 10, 6, 70
 
 
 class Reply(BaseModel):
@@ -115,6 +115,12 @@ def group_lines(groups: Sequence[Group], total: int) -> list[str]:
         lines.append(f"  {group.id:>3}  {group.size:>7,}  {names}")
     more = [f"  and {total - len(lines):,} more"] * (total > len(lines))
     return [f"  {'id':>3}  {'size':>7}  members", *lines, *more] if lines else []
+
+
+def shortened(text: object) -> str:
+    """Text of which a reply can hold a few dozen, whatever its script."""
+    cut = str(text).encode()[:NAME_BYTES].decode(errors="ignore")
+    return cut if cut == str(text) else f"{cut}..."
 
 
 def figure(value: float | None) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 from swarm_nx.errors import InputError
 from swarm_nx.methods.communities.objective import Objective
 from swarm_nx.metrics.complexes import MATCH, match_scores
+from swarm_nx_adapters.api.cover_scores import fuzzy_modularity, omega_index, overlapping_nmi
 from swarm_nx_adapters.inputs.edges import EdgeList, as_indices
 from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges
 from swarm_nx_adapters.inputs.groups import as_groups, check_names_meet, incidence
@@ -189,10 +190,24 @@ def _partition_agreement(given: Comparison) -> Figures:
     }
 
 
+def _cover_metrics(given: Comparison) -> Figures:
+    figures: Figures = {}
+    if given.edges is not None:
+        graded = given.result if hasattr(given.result, "shares") else given.groups
+        figures["fuzzy_modularity"] = fuzzy_modularity(
+            given.edges, graded, resolution=given.resolution
+        )
+    if given.reference is not None:
+        figures["overlapping_nmi"] = overlapping_nmi(given.groups, given.reference)
+        figures["omega"] = omega_index(given.groups, given.reference)
+    return figures
+
+
 FAMILIES: list[Callable[[Comparison], Figures]] = [
     _complex_metrics,
     _modularity,
     _partition_agreement,
+    _cover_metrics,
 ]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from swarm_nx_adapters.examples.overlapping import planted_overlap
 from swarm_nx_adapters.inputs.annotations import Annotations
 from swarm_nx_adapters.inputs.edges import EdgeList, as_indices
 
@@ -67,5 +68,6 @@ ANNOTATIONS = {"complexes": lambda: planted_complexes().annotations}
 GROUPINGS: dict[str, Callable[[], list[set[str]]]] = {
     "complexes": lambda: planted_complexes().complexes,
     "karate": _karate_clubs,
+    "overlapping": lambda: [set(map(str, group)) for group in planted_overlap()[1]],
     "planted": lambda: [set(map(str, range(start, start + 50))) for start in range(0, 1000, 50)],
 }

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from swarm_nx_adapters.examples.overlapping import planted_overlap
 from swarm_nx_adapters.inputs.edges import EdgeList, as_indices
 from swarm_nx_adapters.inputs.graphs import as_edges
 
@@ -32,6 +33,11 @@ def planted() -> EdgeList:
     return _named(EdgeList(range(1000), as_indices(sources), as_indices(targets), None, False))
 
 
+def overlapping() -> EdgeList:
+    """1,000 nodes, of which a tenth are in two planted communities."""
+    return _named(planted_overlap()[0])
+
+
 def _named(edges: EdgeList) -> EdgeList:
     """Names as text, like those of any file."""
     return replace(edges, nodes=[str(node) for node in edges.nodes], rank=None)
@@ -40,5 +46,6 @@ def _named(edges: EdgeList) -> EdgeList:
 GRAPHS = {
     "karate": karate,
     "lesmis": lesmis,
+    "overlapping": overlapping,
     "planted": planted,
 }

@@ -47,8 +47,8 @@ class EvaluateReply(Reply):
 def evaluate(request: EvaluateRequest) -> EvaluateReply:
     """Score a grouping, ours or another program's, against known groups or on a network.
 
-    Gives precision, recall, F, MMR and other complex metrics, NMI, adjusted Rand and modularity;
-    for biclusters, residue, volume, coverage, recovery and relevance.
+    Gives precision, recall, F, MMR and other complex metrics, NMI, adjusted Rand and modularity,
+    and their overlapping forms; for biclusters, residue, volume, coverage, recovery and relevance.
     """
     from swarm_nx_adapters.formats.aliases import read_aliases
     from swarm_nx_adapters.inputs.edges import EdgeList

@@ -22,13 +22,14 @@ from swarm_nx_tools.replies import (
     graph_fields,
     list_groups,
     search_fields,
+    shortened,
 )
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.inputs.annotations import Annotations
     from swarm_nx_adapters.results.modules import Modules
 
-LISTED_MODULES, MEMBER_BYTES, NAME_BYTES = 15, 2200, 70
+LISTED_MODULES, MEMBER_BYTES = 15, 2200
 
 
 class ModulesRequest(GraphInput, OutputOptions, SearchOptions, VariantOptions):
@@ -127,15 +128,10 @@ def _described(group: Group, found: "Modules") -> Module:
     return Module(
         **vars(group),
         score=round(found.scores[group.id], 4),
-        name=_short(name),
-        term=_short(term.term) if term else None,
+        name=shortened(name),
+        term=shortened(term.term) if term else None,
         fdr=term.fdr if term else None,
     )
-
-
-def _short(text: str) -> str:
-    cut = text.encode()[:NAME_BYTES].decode(errors="ignore")
-    return text if cut == text else f"{cut}..."
 
 
 def _remarks(found: "Modules", annotations: "Annotations | None", guide: bool) -> list[str]:

@@ -1,0 +1,159 @@
+"""The result of `chemotaxis_communities`."""
+
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from swarm_nx.errors import InputError
+from swarm_nx.record import RunRecord
+from swarm_nx_adapters.results.base import Groups, Labels, restore_names
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_CELLS = 200_000_000
+_FIGURES = "modularity", "fuzzy_modularity"
+
+
+class FuzzyCommunities(Groups):
+    """Overlapping communities as a list of sets, largest first. Every node is in at least one.
+
+    Attributes
+    ----------
+    membership : DataFrame
+        Nodes by communities; rows sum to 1. A node may lean towards a community without being
+        in its set.
+    shares, cover : scipy.sparse.csr_array
+        The same as a sparse matrix, and ones for the sets.
+    partition : list of sets
+        Each node in its strongest community alone.
+    nodes, labels
+        The graph's nodes in its own order, and the position of each one's strongest community.
+    central_nodes : list
+        For each community, the member with the most weight inside it.
+    bridges : list
+        The nodes in several communities, the most evenly shared first.
+    modularity, fuzzy_modularity : float or None
+        Of `partition` and of `membership`. None without any weight.
+    scores_by_k : dict
+        The score of each number of communities that was tried, before overlap was read.
+    run : RunRecord
+    """
+
+    kind = "fuzzy"
+
+    def __init__(
+        self,
+        nodes: Sequence[Hashable],
+        shares: Any,
+        cover: Any,
+        central: Sequence[int] | Labels,
+        run: RunRecord,
+        *,
+        modularity: float | None,
+        fuzzy_modularity: float | None,
+        scores_by_k: dict[int, float],
+    ) -> None:
+        columns = cover.tocsc()
+        members = [nodes[place] for place in columns.indices.tolist()]
+        super().__init__(set(members[start:stop]) for start, stop in pairwise(columns.indptr))
+        self.nodes, self.run = nodes, run
+        self.shares, self.cover = shares.sorted_indices(), cover.sorted_indices()
+        self.labels = strongest(shares, cover)
+        self._central = np.asarray(central, np.intp)
+        self.central_nodes = [nodes[place] for place in self._central.tolist()]
+        self.modularity, self.fuzzy_modularity = modularity, fuzzy_modularity
+        self.scores_by_k = scores_by_k
+
+    def __repr__(self) -> str:
+        return self._describe(bridges=len(self.bridges), fuzzy_modularity=self.fuzzy_modularity)
+
+    @property
+    def membership(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        if len(self.nodes) * len(self) > MAX_CELLS:
+            raise InputError(
+                f"A table of {len(self.nodes):,} nodes by {len(self):,} communities passes the "
+                f"limit of {MAX_CELLS:,} cells. Use .shares, which is sparse, or .to_frame()."
+            )
+        index = pd.Index(list(self.nodes), name="node", tupleize_cols=False)
+        columns = pd.RangeIndex(len(self), name="community")
+        return pd.DataFrame(self.shares.toarray(), index, columns, copy=False)
+
+    @property
+    def partition(self) -> list[set[Any]]:
+        groups: list[set[Any]] = [set() for _ in self]
+        for node, label in zip(self.nodes, self.labels.tolist(), strict=True):
+            groups[label].add(node)
+        return list(filter(None, groups))
+
+    @property
+    def bridges(self) -> list[Hashable]:
+        return [self.nodes[place] for place in self.bridge_places().tolist()]
+
+    def bridge_places(self) -> Labels:
+        """Where `bridges` lie in `nodes`."""
+        places = np.flatnonzero(np.diff(self.cover.indptr) > 1)
+        return places[np.argsort(self.shares[places].power(2).sum(axis=1), kind="stable")]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each member of each set, a node's strongest community first.
+
+        The columns are `node`, `community`, `membership`, `primary`, `bridge` and `central`.
+        """
+        import pandas as pd
+
+        held = (self.shares * self.cover).tocoo()
+        order = np.lexsort([held.col, -held.data, held.row])
+        rows, columns = held.row[order], held.col[order].astype(np.intp)
+        return pd.DataFrame(
+            {
+                "node": pd.Series([self.nodes[place] for place in rows.tolist()]),
+                "community": columns,
+                "membership": held.data[order],
+                "primary": self.labels[rows] == columns,
+                "bridge": np.diff(self.cover.indptr)[rows] > 1,
+                "central": self._central[columns] == rows,
+            }
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _FIGURES} | {
+            "scores_by_k": list(self.scores_by_k.items()),
+            "central": self._central.tolist(),
+            "nodes": list(self.nodes),
+            "cover": _rows(self.cover),
+            "shares": _rows(self.shares) | {"values": self.shares.data.tolist()},
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], run: RunRecord) -> Self:
+        nodes = restore_names(saved["nodes"])
+        shape = len(nodes), len(saved["central"])
+        shares, cover = (_matrix(saved[name], shape) for name in ("shares", "cover"))
+        if not np.allclose(shares.sum(axis=1), 1) or not (shares * cover).sum(axis=1).all():
+            raise ValueError("its memberships do not fit its nodes")
+        figures = {name: saved[name] for name in _FIGURES}
+        scores = dict(saved["scores_by_k"])
+        return cls(nodes, shares, cover, saved["central"], run, scores_by_k=scores, **figures)
+
+
+def strongest(shares: Any, cover: Any) -> Labels:
+    """Each node's strongest community among those that list it; of equals, the first."""
+    held = (shares * cover).tocoo()
+    order = np.lexsort([held.col, -held.data, held.row])
+    return held.col[order][np.unique(held.row[order], return_index=True)[1]].astype(np.intp)
+
+
+def _rows(matrix: Any) -> dict[str, list[Any]]:
+    return {"counts": np.diff(matrix.indptr).tolist(), "communities": matrix.indices.tolist()}
+
+
+def _matrix(saved: dict[str, Any], shape: tuple[int, int]) -> Any:
+    rows = np.repeat(np.arange(shape[0]), np.array(saved["counts"], np.intp))
+    values = np.array(saved.get("values", np.ones(len(rows))), float)
+    return csr_array((values, (rows, np.array(saved["communities"], np.intp))), shape)

@@ -1,0 +1,140 @@
+"""Which communities explain a node's edges.
+
+An edge is either noise, and lands anywhere, or stays in one of its node's communities, each as
+likely as the next. A cover is `held`, a row of communities a node, and `counts`, how many of the
+row are in use. `pull[c]` is how many times likelier than noise an edge inside c is.
+"""
+
+from math import log1p
+
+import numpy as np
+
+from swarm_nx.kernels.jit import Floats, Indices, inline, kernel
+
+# A further community must explain this share of the weight that the first does, and two edges.
+LEAST_SHARE, LEAST_TIES = 0.3, 1.5
+
+
+@kernel
+def choose_communities(
+    indptr: Indices,
+    indices: Indices,
+    ties: Floats,
+    home: Indices,
+    home_odds: float,
+    pull: Floats,
+    log_prior: Floats,
+    held: Indices,
+    counts: Indices,
+) -> int:
+    """Give each node in turn its likeliest communities, greedily; return how many changed.
+
+    `log_prior[s - 1]` is the log prior of any one set of s communities, and `home_odds` is added
+    for a set that holds the node's home.
+    """
+    gain, all_explained = np.zeros(len(pull)), np.zeros(len(indices))
+    picked, changed = np.zeros(held.shape[1], np.uint32), 0
+    for node in range(len(counts)):
+        start, stop = indptr[node], indptr[node + 1]
+        others, weights, explained = (
+            indices[start:stop],
+            ties[start:stop],
+            all_explained[start:stop],
+        )
+        best, kept, most_ties, bonus = -np.inf, 0, 0.0, 0.0
+        for size in range(1, len(log_prior) + 1):
+            likelihood = _add_gains(others, weights, explained, size, pull, held, counts, gain)
+            for earlier in range(size - 1):
+                gain[picked[earlier]] = 0
+            if gain[home[node]] > 0:
+                gain[home[node]] += home_odds
+            choice, highest = _take_highest(others, held, counts, gain)
+            new_ties = _explain(others, weights, explained, choice, pull[choice], held, counts)
+            if highest == 0 or (size > 1 and new_ties < max(LEAST_SHARE * most_ties, LEAST_TIES)):
+                break
+            most_ties, picked[size - 1] = max(most_ties, new_ties), choice
+            posterior = likelihood + highest + bonus + log_prior[size - 1]
+            if posterior > best:
+                best = posterior
+                kept = size
+            bonus += home_odds * (choice == home[node])
+        if kept:
+            changed += kept != counts[node] or picked[0] != held[node, 0]
+            counts[node] = kept
+            for slot in range(kept):
+                held[node, slot] = picked[slot]
+    return changed
+
+
+@inline
+def _add_gains(
+    others: Indices,
+    ties: Floats,
+    explained: Floats,
+    size: int,
+    pull: Floats,
+    held: Indices,
+    counts: Indices,
+    gain: Floats,
+) -> float:
+    """For a set of `size`: the log likelihood without its last community, and what each adds."""
+    likelihood = 0.0
+    for arc in range(len(others)):
+        other = others[arc]
+        if explained[arc] > 0:
+            likelihood += ties[arc] * log1p(explained[arc] / size)
+        for slot in range(counts[other]):
+            added = pull[held[other, slot]] / counts[other]
+            gain[held[other, slot]] += ties[arc] * log1p(added / (size + explained[arc]))
+    return likelihood
+
+
+@inline
+def _take_highest(
+    others: Indices, held: Indices, counts: Indices, gain: Floats
+) -> tuple[int, float]:
+    """The community that gains most. Leaves `gain` all zero."""
+    choice, highest = np.uint32(0), 0.0
+    for arc in range(len(others)):
+        for slot in range(counts[others[arc]]):
+            community = held[others[arc], slot]
+            if gain[community] > highest:
+                choice, highest = community, gain[community]
+            gain[community] = 0
+    return int(choice), highest
+
+
+@inline
+def _explain(
+    others: Indices,
+    ties: Floats,
+    explained: Floats,
+    community: int,
+    pull: float,
+    held: Indices,
+    counts: Indices,
+) -> float:
+    """Credit a community with its edges; return the ties that none explained before."""
+    new_ties = 0.0
+    for arc in range(len(others)):
+        for slot in range(counts[others[arc]]):
+            if held[others[arc], slot] == community:
+                new_ties += ties[arc] * (explained[arc] == 0)
+                explained[arc] += pull / counts[others[arc]]
+    return new_ties
+
+
+@kernel
+def inner_weight(
+    indptr: Indices, indices: Indices, weights: Floats, held: Indices, counts: Indices
+) -> float:
+    """The weight of the arcs whose ends have a community in common."""
+    total = 0.0
+    for node in range(len(counts)):
+        for arc in range(indptr[node], indptr[node + 1]):
+            shared = False
+            for mine in range(counts[node]):
+                for theirs in range(counts[indices[arc]]):
+                    shared |= held[node, mine] == held[indices[arc], theirs]
+            total += weights[arc] * shared
+    return total

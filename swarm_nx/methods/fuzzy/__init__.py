@@ -1,0 +1,1 @@
+"""Fuzzy, overlapping communities by bacterial chemotaxis."""

@@ -1,0 +1,151 @@
+"""From a partition to a cover and graded memberships, by the evidence of the edges."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from swarm_nx.graph import Graph
+from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.kernels.overlap import choose_communities, inner_weight
+from swarm_nx.metrics.covers import adjacency_of, fuzzy_modularity, unit_rows
+from swarm_nx.run import Run
+
+MOST_HELD, SWEEPS, LEAST_MEMBERSHIP = 8, 10, 0.02
+# In edges: what a node's place in the colony's partition adds, and what may stray by chance.
+HOME_TIE, STRAY_TIES = 0.5, 1.0
+# Log odds for a node's home: enough to settle a tie, and enough never to leave.
+HOME_ODDS, PINNED_ODDS = 0.5, 1e6
+# Moves may cost this share of the modularity; overlap alone takes a few percent.
+LOSS = 0.04
+
+
+class Fuzzy(NamedTuple):
+    """Sparse matrices of nodes by communities."""
+
+    shares: Any
+    """Rows sum to 1, and their largest entry is in the cover."""
+    cover: Any
+    """Ones."""
+
+
+def one_hot(labels: np.ndarray) -> Any:
+    n, k = len(labels), int(labels.astype(np.intp).max(initial=-1)) + 1
+    return csr_array((np.ones(n), labels, np.arange(n + 1)), (n, k))
+
+
+def undivided(n_nodes: int) -> Fuzzy:
+    everyone = one_hot(np.zeros(n_nodes, np.intp))
+    return Fuzzy(everyone, everyone)
+
+
+def crisp_modularity(graph: Graph, labels: np.ndarray) -> float:
+    return fuzzy_modularity(graph, one_hot(labels)) or 0.0
+
+
+def read_overlap(graph: Graph, home: Indices, run: Run, keep_all: bool = False) -> Fuzzy:
+    """For a graph without isolates. Communities that lose all nodes go, unless `keep_all`."""
+    ties = _ties(graph)
+    adjacency, homes = adjacency_of(graph, ties), one_hot(home)
+    cover, chance = _likeliest_cover(graph, ties, home, HOME_ODDS, run)
+    # Where noise is far from even, likelihood floods one community with its neighbour.
+    # Nodes then keep their homes, and modularity's null model has the last word on the rest.
+    before, after = (fuzzy_modularity(graph, unit_rows(m)) or 0.0 for m in (homes, cover))
+    if after < (1 - LOSS) * before:
+        cover = _likeliest_cover(graph, ties, home, PINNED_ODDS, run)[0]
+        chance = graph.out_strength @ homes / graph.out_strength.sum()
+        cover = _above_chance(adjacency, cover, homes, chance)
+    if keep_all:
+        cover = _restored(cover, home)
+    run.look_up()
+    shares = _grade(adjacency, cover, homes, chance)
+    kept = np.flatnonzero(cover.sum(axis=0))
+    return Fuzzy(shares[:, kept], cover[:, kept])
+
+
+def _likeliest_cover(
+    graph: Graph, ties: Floats, home: Indices, home_odds: float, run: Run
+) -> tuple[Any, Floats]:
+    """The cover, and the share of any node's edges that noise sends to each community.
+
+    The noise and the prior of each number of memberships are learnt from the graph, so that one
+    without overlap soon asks for overwhelming evidence of it.
+    """
+    n, k = graph.n_nodes, int(home.max()) + 1
+    held, counts = np.zeros((n, min(MOST_HELD, k)), np.uint32), np.ones(n, np.uint32)
+    held[:, 0] = home
+    sizes, fixed = np.arange(1, held.shape[1] + 1), (graph.indptr, graph.indices, ties, home)
+    log_sets, prior = np.cumsum(np.log((k + 1 - sizes) / sizes)), 0.2**sizes
+    for _ in range(SWEEPS):
+        volumes = _volumes(graph, held, counts, k)
+        noise = _noise(graph, held, counts, volumes)
+        pull = (1 - noise) / noise / volumes.clip(1e-12)
+        changed = choose_communities(
+            *fixed, home_odds, pull, np.log(prior) - log_sets, held, counts
+        )
+        prior = np.bincount(counts, minlength=len(sizes) + 1)[1:] + 10 * 0.3**sizes
+        run.look_up()
+        if changed <= n // 500 or run.out_of_time():
+            break
+    used = np.arange(held.shape[1]) < counts[:, None]
+    return csr_array(
+        (np.ones(used.sum()), (used.nonzero()[0], held[used])), (n, k)
+    ), noise * volumes
+
+
+def _ties(graph: Graph) -> Floats:
+    """Weights as numbers of edges: a node's add up to the effective size of its sample."""
+    owner = np.repeat(np.arange(graph.n_nodes), np.diff(graph.indptr))
+    sums, squares = (np.bincount(owner, graph.weights**power) for power in (1, 2))
+    return graph.weights * sums[owner] / squares[owner]
+
+
+def _volumes(graph: Graph, held: Indices, counts: Indices, k: int) -> Floats:
+    used = np.arange(held.shape[1]) < counts[:, None]
+    volumes = np.bincount(held[used], np.repeat(graph.out_strength / counts, counts), k)
+    return volumes / volumes.sum()
+
+
+def _noise(graph: Graph, held: Indices, counts: Indices, volumes: Floats) -> float:
+    """The share of edges that land anywhere, some of them inside a community."""
+    inside = inner_weight(graph.indptr, graph.indices, graph.weights, held, counts)
+    crossing = 1 - inside / graph.weights.sum()
+    return float(np.clip(crossing / max(1 - volumes @ volumes, 1e-9), 0.05, 0.9))
+
+
+def _above_chance(adjacency: Any, cover: Any, homes: Any, volumes: Floats) -> Any:
+    """Each node's home, and the other communities that get more than their share of its ties."""
+    ties = (adjacency @ homes * cover).tocoo()
+    ties.data = (ties.data > adjacency.sum(axis=1)[ties.row] * volumes[ties.col]) * 1.0
+    return homes.maximum(ties.tocsr())
+
+
+def _restored(cover: Any, home: Indices) -> Any:
+    """The cover with the first nodes of each emptied community put back."""
+    lost = cover.sum(axis=0)[home] == 0
+    return (cover + diags_array(lost.astype(float)) @ one_hot(home)).tocsr()
+
+
+def _grade(adjacency: Any, cover: Any, home: Any, chance: Floats) -> Any:
+    """Each node's ties to each community beyond `chance`, its share of a node's noise."""
+    evenly, arcs = unit_rows(cover), adjacency.tocoo()
+    # An edge counts for the communities that its ends share, or else for those of its far end.
+    shared = unit_rows(cover[arcs.row] * evenly[arcs.col])
+    crossing = csr_array((arcs.data * (np.diff(shared.indptr) == 0), arcs.coords), arcs.shape)
+    gather = csr_array(
+        (arcs.data, np.arange(arcs.nnz), adjacency.indptr), (arcs.shape[0], arcs.nnz)
+    )
+    degrees = adjacency.sum(axis=1)
+
+    def beyond_chance(ties: Any, allowance: float, least: float) -> Any:
+        ties = ties.tocoo()
+        ties.data = (ties.data - degrees[ties.row] * chance[ties.col] - allowance).clip(least)
+        return ties
+
+    inner = beyond_chance(gather @ shared + 1e-9 * cover, 0, HOME_TIE).tocsr()
+    inner += HOME_TIE * (home * cover)
+    outer = beyond_chance(crossing @ evenly, STRAY_TIES, 0)
+    weakest = np.minimum.reduceat(inner.data, inner.indptr[:-1])[outer.row]
+    worth_listing = outer.data >= LEAST_MEMBERSHIP * degrees[outer.row]
+    outer.data = np.minimum(outer.data, 0.9 * weakest) * worth_listing
+    return unit_rows(inner + outer)

@@ -1,0 +1,171 @@
+"""The refined search: choose k, let the colony place the centres, and read the overlap."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import triu
+
+from swarm_nx.embedding import MAX_MODES, Spectrum, walk_spectrum
+from swarm_nx.graph import Graph
+from swarm_nx.kernels.jit import Indices
+from swarm_nx.methods.communities import search as bats
+from swarm_nx.methods.communities.objective import Objective
+from swarm_nx.methods.communities.problem import Constraints, Problem
+from swarm_nx.methods.fuzzy.colony import FEW, Colony
+from swarm_nx.methods.fuzzy.overlap import Fuzzy, crisp_modularity, read_overlap, undivided
+from swarm_nx.metrics.covers import adjacency_of, fuzzy_modularity
+from swarm_nx.run import Run
+
+# Up to so many modes, every k to FEW is tried, as in the paper.
+SWEPT_MODES = 4
+# The spectrum leaves no doubt if the last mode above the noise is this many times the first
+# below, and their gap is this many times the mean gap above.
+CLEAR_RATIO, CLEAR_GAP = 1.1, 3
+# Modularity merges small communities, so a larger k may fall this far short of the best.
+SHORTFALL = {True: 0.9, False: 0.97}
+LADDER = 1.0, 0.85, 0.7, 0.55, 0.4
+# Nodes times modes, beyond which only the top of the ladder is tried.
+LADDER_CELLS = 5_000_000
+MAX_EMBEDDED_NODES = 250_000
+# In a graph this small no mode need stand out, but groups this dense speak for themselves.
+TINY_NODES, CLIQUE_DENSITY = 60, 0.75
+RESOLUTIONS = 1.0, 1.25, 1.5, 2.0
+BAT_PASSES = {"fast": 40, "normal": 130, "thorough": 1000}
+
+
+class _Choice(NamedTuple):
+    labels: Indices | None
+    """None if the graph has no communities."""
+    scores: dict[int, float]
+
+
+def search(graph: Graph, k: int | None, run: Run) -> tuple[Fuzzy, dict[int, float]]:
+    """For a graph without isolates: the memberships, and the score of each k tried."""
+    if graph.n_nodes > MAX_EMBEDDED_NODES or (k or 0) > MAX_MODES:
+        labels, scores = _seeded(graph, k, run)
+    else:
+        spectrum = walk_spectrum(graph, run, k, at_least=FEW)
+        run.report(0.6)
+        if k:
+            labels, scores = _exactly(graph, spectrum, k, run)
+        elif spectrum.n_communities <= SWEPT_MODES:
+            labels, scores = _sweep(graph, spectrum, run)
+        else:
+            labels, scores = _descend_ladder(graph, spectrum, run)
+    if labels is None:
+        return undivided(graph.n_nodes), scores
+    run.report(0.85)
+    return read_overlap(graph, labels, run, keep_all=k is not None), scores
+
+
+def _sweep(graph: Graph, spectrum: Spectrum, run: Run) -> _Choice:
+    """The k whose c-means memberships have the highest fuzzy modularity."""
+    structured = spectrum.n_communities > 1
+    if not structured and graph.n_nodes > TINY_NODES:
+        return _despite_spectrum(graph, {1: 0.0}, run)
+    scores, found = {1: 0.0}, {}
+    for k in range(2, min(FEW, graph.n_nodes // 2, len(spectrum.values)) + 1):
+        colony = _colony(spectrum, k, run)
+        shares = colony.shares(colony.forage(colony.hatch()))
+        scores[k], found[k] = fuzzy_modularity(graph, shares) or 0.0, shares.argmax(axis=1)
+    fewest = spectrum.n_communities if _has_gap(spectrum) else 1
+    best = max((k for k in scores if k >= fewest), key=scores.__getitem__, default=1)
+    if best == 1 or not (structured or _near_cliques(graph, found[best])):
+        return _despite_spectrum(graph, scores, run)
+    return _Choice(found[best].astype(np.uint32), scores)
+
+
+def _despite_spectrum(graph: Graph, scores: dict[int, float], run: Run) -> _Choice:
+    """The noise level assumes few triangles. Far more than chance gives are structure too."""
+    degrees = np.diff(graph.indptr).astype(float)
+    expected = (degrees @ degrees / degrees.sum() - 1) ** 3 / 6
+    # With edges pointing to the higher degree, no hub multiplies the paths.
+    order = degrees.argsort(kind="stable")
+    upward = triu(adjacency_of(graph, np.ones(len(graph.indices)))[order][:, order], format="csr")
+    if ((upward @ upward) * upward).sum() < 2 * expected + 4 * np.sqrt(expected) + 2:
+        return _Choice(None, scores)
+    labels, seeded = _seeded(graph, None, run)
+    return _Choice(labels, scores | seeded)
+
+
+def _descend_ladder(graph: Graph, spectrum: Spectrum, run: Run) -> _Choice:
+    """The largest k whose modularity is near the best. In doubt, the bats enter a partition."""
+    top, clear = spectrum.n_communities, _has_gap(spectrum)
+    if top >= MAX_MODES:
+        return _seeded(graph, None, run)
+    rungs = LADDER if graph.n_nodes * top <= LADDER_CELLS else LADDER[:1]
+    scores: dict[int, float] = {}
+    found: dict[int, Indices] = {}
+    if not clear and not run.out_of_time():
+        labels, scores = _seeded(graph, None, run)
+        found = {int(labels.max()) + 1: labels} if labels is not None else {}
+    for k in dict.fromkeys(round(top * share) for share in rungs):
+        colony = _colony(spectrum, k, run)
+        first = colony.hatch()
+        labels = colony.labels(colony.forage(first) if k == top or not clear else first)
+        _enter(graph, labels, scores, found)
+        if run.out_of_time():
+            break
+    return _finest(scores, found, SHORTFALL[clear])
+
+
+def _exactly(graph: Graph, spectrum: Spectrum, k: int, run: Run) -> _Choice:
+    colony = _colony(spectrum, k, run)
+    labels = colony.labels(colony.forage(colony.hatch()))
+    score = crisp_modularity(graph, labels)
+    # Nodes that the embedding cannot tell apart may leave a centre without any.
+    complete = len(np.unique(labels)) == k
+    if not complete or (k > SWEPT_MODES and not run.out_of_time()):
+        seeded = _seeded(graph, k, run)
+        if not complete or score < SHORTFALL[False] * seeded.scores[k]:
+            return seeded
+    return _Choice(labels, {k: score})
+
+
+def _seeded(graph: Graph, k: int | None, run: Run) -> _Choice:
+    """A partition by bat swarm: with k communities, or the finest whose modularity holds up."""
+    scores: dict[int, float] = {}
+    found: dict[int, Indices] = {}
+    for resolution in RESOLUTIONS[:1] if k else RESOLUTIONS:
+        problem = Problem(Objective.of(graph, "modularity", resolution), Constraints(k))
+        with run.stage(0.8, 0.8, scored=False):
+            labels = bats.search(problem, run, passes=BAT_PASSES[run.effort])
+        labels = np.unique(labels, return_inverse=True)[1].astype(np.uint32)
+        score = _enter(graph, labels, scores, found)
+        if score < SHORTFALL[False] * max(scores.values()) or run.out_of_time():
+            break
+    return _finest(scores, found, SHORTFALL[False])
+
+
+def _enter(
+    graph: Graph, labels: Indices, scores: dict[int, float], found: dict[int, Indices]
+) -> float:
+    """Keep a partition if it is the best of its size; return its modularity."""
+    k, score = int(labels.max()) + 1, crisp_modularity(graph, labels)
+    if score > scores.get(k, -1):
+        scores[k], found[k] = score, labels
+    return score
+
+
+def _finest(scores: dict[int, float], found: dict[int, Indices], share: float) -> _Choice:
+    best = max(scores.values())
+    return _Choice(found[max(k for k in found if scores[k] >= min(share * best, best))], scores)
+
+
+def _colony(spectrum: Spectrum, k: int, run: Run) -> Colony:
+    return Colony(spectrum.embed(k), k, run.rng(1, k), run)
+
+
+def _has_gap(spectrum: Spectrum) -> bool:
+    values, k = spectrum.values, spectrum.n_communities
+    if not 1 < k < len(values):
+        return False
+    wide = values[k - 1] - values[k] > CLEAR_GAP * (values[0] - values[k - 1]) / (k - 1)
+    return bool(wide and values[k - 1] > CLEAR_RATIO * values[k])
+
+
+def _near_cliques(graph: Graph, labels: np.ndarray) -> bool:
+    inner = (np.repeat(labels, np.diff(graph.indptr)) == labels[graph.indices]).sum()
+    sizes = np.bincount(labels)
+    dense = inner >= CLIQUE_DENSITY * (sizes * (sizes - 1)).sum()
+    return bool(dense and sizes.min() >= 3 and crisp_modularity(graph, labels) > 0.1)
