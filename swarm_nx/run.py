@@ -1,17 +1,18 @@
 """The one object that owns a search's seeds, clock, threads, history and cancellation."""
 
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count, islice
 from time import perf_counter
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numba.core import event
 
+from swarm_nx.compiling import COMPILE_NOTICE, CompileClock
 from swarm_nx.record import Effort, RunRecord, Step, StopReason
 
 T = TypeVar("T")
@@ -20,6 +21,12 @@ Progress = bool | Callable[[Step], object]
 
 # How often a waiting thread looks up for Ctrl-C, cancellation and the time limit.
 POLL_SECONDS = 0.1
+
+
+class _Stage(NamedTuple):
+    start: float
+    end: float
+    scored: bool
 
 
 class Run:
@@ -42,16 +49,16 @@ class Run:
         """Raised when the run ends or its time is up. Long kernels poll it."""
         self.history: list[Step] = []
         self.stop_reason: StopReason = "converged"
-        self._progress, self._span = progress, (0.0, 1.0)
+        self._progress, self._stage = progress, _Stage(0.0, 1.0, True)
         self._listener: Callable[[Step], object] | None = progress if callable(progress) else None
         self._pool: ThreadPoolExecutor | None = None
-        self._compiling = _CompileClock()
+        self._compiling = CompileClock()
         self._cleanup = ExitStack()
-        self._start = perf_counter()
+        self._start = self._looked_up = perf_counter()
 
     def __enter__(self) -> Self:
         self._cleanup.enter_context(event.install_listener("numba:compiler_lock", self._compiling))
-        self._cleanup.enter_context(event.install_listener("numba:compile", _COMPILE_NOTICE))
+        self._cleanup.enter_context(event.install_listener("numba:compile", COMPILE_NOTICE))
         if self._progress is True:
             self._listener = self._open_bar()
         return self
@@ -76,26 +83,33 @@ class Run:
         return perf_counter() - self._start - self._compiling.seconds()
 
     @contextmanager
-    def stage(self, start: float, end: float) -> Iterator[None]:
-        """Within this, a report from 0 to 1 covers only this part of the enclosing work."""
-        low, high = outer = self._span
-        self._span = low + (high - low) * start, low + (high - low) * end
+    def stage(self, start: float, end: float, scored: bool = True) -> Iterator[None]:
+        """Within this, a report from 0 to 1 covers only this part of the enclosing work.
+
+        Unless `scored`, its scores belong to another problem, and stay out of the history.
+        """
+        outer = self._stage
+        width = outer.end - outer.start
+        self._stage = _Stage(outer.start + width * start, outer.start + width * end, scored)
         try:
             yield
         finally:
-            self._span = outer
+            self._stage = outer
 
     def report(self, done: float, score: float | None = None) -> None:
         """End a round. The progress callable may raise from here, which cancels the run."""
-        start, end = self._span
-        step = Step(
-            self.seconds,
-            start + (end - start) * min(done, 1.0),
-            None if score is None else float(score),
-        )
-        self.history.append(step)
+        start, end, scored = self._stage
+        shown = float(score) if scored and score is not None else None
+        self.history.append(Step(self.seconds, start + (end - start) * min(done, 1.0), shown))
         if self._listener:
-            self._listener(step)
+            self._listener(self.history[-1])
+
+    def look_up(self) -> None:
+        """Within a long round: let the progress callable cancel, without a step in the history."""
+        if self._listener and perf_counter() - self._looked_up >= POLL_SECONDS / 2:
+            self._looked_up = perf_counter()
+            last = self.history[-1] if self.history else Step(0.0, 0.0, None)
+            self._listener(last._replace(seconds=self.seconds))
 
     def out_of_time(self) -> bool:
         """Whether the time limit has passed. Ask only where work remains: yes is recorded."""
@@ -123,16 +137,15 @@ class Run:
         return [self._wait(future) for future in [self._submit(task, item) for item in items]]
 
     @contextmanager
-    def ahead(
-        self, task: Callable[[int], T], call: Callable[..., T], spare: int
-    ) -> Iterator[Iterator[T]]:
+    def ahead(self, task: Callable[[int], T], long: bool, spare: int) -> Iterator[Iterator[T]]:
         """Give task(0), task(1), ..., which `spare` other threads start preparing at once.
 
-        Rather than wait for one, this thread takes on the earliest that has not started,
-        through `call(task, index)`. On leaving, tasks under way are left to end by themselves.
+        Rather than wait for one, this thread takes on the earliest that has not started, and
+        offloads it if tasks are `long`. On leaving, tasks under way are left to end by themselves.
         """
+        here = partial(self.offload, task) if long else task
         if spare == 0:
-            yield (call(task, index) for index in count())
+            yield map(here, count())
             return
         workers = ThreadPoolExecutor(spare, "swarm-nx")
         self._cleanup.callback(workers.shutdown)
@@ -146,7 +159,7 @@ class Run:
                         break
                     if future.cancel():
                         queue[place] = index, Future()
-                        queue[place][1].set_result(call(task, index))
+                        queue[place][1].set_result(here(index))
                 queue.append(next(upcoming))
                 yield self._wait(queue.popleft()[1])
 
@@ -161,9 +174,7 @@ class Run:
 
     def _wait(self, future: "Future[T]") -> T:
         while not wait([future], POLL_SECONDS).done:
-            last = self.history[-1] if self.history else Step(0.0, 0.0, None)
-            if self._listener:
-                self._listener(last._replace(seconds=self.seconds))
+            self.look_up()
             # The first round always finishes, so that there is an answer to return.
             if self.history and self.out_of_time():
                 self.halt[0] = 1
@@ -183,43 +194,3 @@ class Run:
             bar.update(step.done - bar.n)
 
         return draw
-
-
-class _CompileClock(event.Listener):
-    """Adds up the time during which any thread compiles or loads a kernel."""
-
-    def __init__(self) -> None:
-        self._depth, self._since, self._total = 0, 0.0, 0.0
-
-    def on_start(self, _: event.Event) -> None:
-        if self._depth == 0:
-            self._since = perf_counter()
-        self._depth += 1
-
-    def on_end(self, _: event.Event) -> None:
-        # Another thread's compilation may have begun before this clock existed.
-        if self._depth == 1:
-            self._total += perf_counter() - self._since
-        self._depth = max(self._depth - 1, 0)
-
-    def seconds(self) -> float:
-        return self._total + (perf_counter() - self._since if self._depth else 0.0)
-
-
-class _CompileNotice(event.Listener):
-    """Explains the first run's pause, once, and only to a person at a terminal."""
-
-    said = False
-
-    def on_start(self, _: event.Event) -> None:
-        if not self.said and sys.stderr and sys.stderr.isatty():
-            self.said = True
-            print(
-                "swarm-nx: compiling for this machine; later runs start at once.", file=sys.stderr
-            )
-
-    def on_end(self, _: event.Event) -> None:
-        pass
-
-
-_COMPILE_NOTICE = _CompileNotice()

@@ -13,7 +13,7 @@ from swarm_nx.methods.clusters.fit import fit
 from swarm_nx.methods.clusters.published import ParticleSettings
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress, Run
-from swarm_nx_adapters.inputs.graphs import AnyGraph, _is_sparse, as_edges
+from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges, is_sparse
 from swarm_nx_adapters.inputs.matrices import AnyMatrix, Features, Matrix, as_matrix, is_graph
 from swarm_nx_adapters.inputs.options import Seed, check_number, start_run
 from swarm_nx_adapters.inputs.particles import check_cluster_count, check_settings
@@ -90,13 +90,13 @@ def particle_clusters(
         threshold = settings.threshold
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
         rank = None
-        if features is None and (is_graph(data) or _is_sparse(data)):
+        if features is None and (is_graph(data) or is_sparse(data)):
             matrix, rank, k = _embedded(data, weight, k, run)
         else:
             matrix = as_matrix(data, features, gaps="drop" if drop_missing else "refuse")
         if k is None:
             k = choose_count(matrix.values, run)
-            matrix = replace(matrix, notes=(*matrix.notes, _about_choice(k, len(matrix.rows))))
+            matrix = replace(matrix, notes=(*matrix.notes, _about_choice(k, len(matrix.rows), run)))
         labels = largest_first(fit(matrix.values, k, threshold, settings, run))
         centers, sse = means_and_sse(matrix.values, labels.astype(np.uint32))
         return Clusters(
@@ -128,7 +128,9 @@ def _embedded(
     return Matrix(points, edges.callers_nodes(), modes, tuple(notes)), edges.rank, k
 
 
-def _about_choice(k: int, n_rows: int) -> str:
+def _about_choice(k: int, n_rows: int, run: Run) -> str:
+    if run.halt[0]:
+        return f"The time limit cut the choice of {k} clusters short. Give their number, or time."
     most = most_clusters(n_rows)
     doubt = " That is the most it tries, so there may be more, or none." if k == most else ""
     return f"Chose {k} clusters by the Calinski-Harabasz index.{doubt}"

@@ -86,16 +86,16 @@ class CommunitiesReply(SearchReply, GraphFacts):
             doubts = ", ".join(f"{node} ({x:.2f})" for node, x in runs.least_confident.items())
             lines.append(
                 f"Over {runs.runs} runs the mean confidence is {runs.mean_confidence:.2f}, and the "
-                f"consensus has {runs.consensus_communities:,} communities. Least sure: {doubts}."
+                f"consensus has {runs.consensus_communities:,} communities. "
+                f"Least sure: {doubts or 'none'}."
             )
         return lines + self.closing_lines()
 
 
 def communities(request: CommunitiesRequest) -> CommunitiesReply:
     """Split a network into disjoint, connected communities, as Leiden or Louvain would."""
-    from swarm_nx_adapters.formats.writers import GROUP_SUFFIXES
 
-    request.check_output(GROUP_SUFFIXES)
+    request.check_output(of_graph=True)
     graph = request.read_graph()
     own = {name: getattr(request, name) for name in get_annotations(CommunitiesRequest)}
     if request.initial:
@@ -105,7 +105,7 @@ def communities(request: CommunitiesRequest) -> CommunitiesReply:
 
         own["fixed"] = read_node_labels(request.fixed, graph.nodes)
     found = swarm_nx_adapters.bat_communities(graph, **own, **request.search_keywords())
-    request.save(found, graph=graph)
+    request.save(found, graph)
     listed, abridged = list_groups(found)
     structure = None
     if test := found.significance:
@@ -133,7 +133,8 @@ def communities(request: CommunitiesRequest) -> CommunitiesReply:
 def _stability(found: "Communities") -> Stability | None:
     if found.confidence is None or found.consensus is None or not found:
         return None
-    doubts = found.confidence.argsort(kind="stable")[:LISTED_DOUBTS].tolist()
+    doubts = found.confidence.argsort(kind="stable")[:LISTED_DOUBTS]
+    doubts = doubts[found.confidence[doubts] < 1].tolist()
     return Stability(
         runs=found.stability_runs,
         mean_confidence=found.confidence.mean(),
