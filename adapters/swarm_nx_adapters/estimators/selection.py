@@ -1,0 +1,100 @@
+"""`butterfly_features` as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from swarm_nx.kernels.jit import Floats
+from swarm_nx.methods.selection.published import ButterflySettings
+from swarm_nx.record import Effort, Variant
+from swarm_nx.run import Progress
+from swarm_nx_adapters.api.selection import Search, butterfly_features
+from swarm_nx_adapters.inputs.descriptors import FEWEST_ROWS
+from swarm_nx_adapters.inputs.options import Seed
+
+
+class ButterflySelector(SelectorMixin, RegressorMixin, BaseEstimator):
+    """A feature selector that is a regressor too.
+
+    Prefer its own `predict` to a fresh model after `transform`, which gives up the steadiness of
+    the averaged coefficients. As is usual in scikit-learn, X holds finite numbers only.
+
+    Parameters
+    ----------
+    max_features, folds, search, nested, shuffles, variant, settings
+    effort, time_limit, n_jobs, progress
+        As for `butterfly_features`.
+    screen_leaks : bool
+        Set aside row counters and monotone copies of y. Otherwise X is taken as it is.
+    random_state : int, random generator or None
+        Its `seed`.
+
+    Attributes
+    ----------
+    coef_, intercept_
+        With a zero for each column that was not chosen.
+    q2_ : float or None
+    selection_ : Selection
+        The whole result. Its features are column names where X had them.
+
+    Examples
+    --------
+    >>> import swarm_nx
+    >>> X = swarm_nx.read_matrix("example:compounds")
+    >>> y = X.pop("activity")
+    >>> swarm_nx.ButterflySelector(3, random_state=0).fit(X, y).get_feature_names_out().tolist()
+    ['d7', 'd42', 'd99']
+    """
+
+    def __init__(
+        self,
+        max_features: int | None = None,
+        *,
+        folds: Any = 5,
+        search: Search = "ensemble",
+        nested: bool | None = None,
+        shuffles: int = 0,
+        screen_leaks: bool = True,
+        variant: Variant = "refined",
+        settings: ButterflySettings | None = None,
+        random_state: Seed = None,
+        effort: Effort = "normal",
+        time_limit: float | None = None,
+        n_jobs: int | None = None,
+        progress: Progress = False,
+    ) -> None:
+        self.max_features, self.folds, self.search = max_features, folds, search
+        self.nested, self.shuffles, self.screen_leaks = nested, shuffles, screen_leaks
+        self.variant, self.settings = variant, settings
+        self.random_state, self.effort, self.time_limit = random_state, effort, time_limit
+        self.n_jobs, self.progress = n_jobs, progress
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        X, y = validate_data(
+            self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=FEWEST_ROWS
+        )
+        frame = pd.DataFrame(X, columns=getattr(self, "feature_names_in_", None), copy=False)
+        options = self.get_params(deep=False)
+        options["seed"] = options.pop("random_state")
+        options["keep"] = [] if options.pop("screen_leaks") else list(frame)
+        options["groups"] = None if groups is None else np.asarray(groups)
+        self.selection_ = found = butterfly_features(frame, y, **options)
+        self._places = frame.columns.get_indexer(found.features)
+        self.coef_ = np.zeros(X.shape[1])
+        self.coef_[self._places] = found.model.coefficients
+        self.intercept_, self.q2_ = found.intercept, found.q2
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        """Values far outside their training range are clipped first."""
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        return self.selection_.model.predict(X[:, self._places])
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
+        return np.isin(range(len(self.coef_)), self._places)

@@ -1,0 +1,82 @@
+"""What a `Selection` says of new rows."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from swarm_nx.kernels.jit import Floats
+from swarm_nx.methods.selection.model import accuracy
+from swarm_nx.record import RunRecord
+from swarm_nx_adapters.results.base import Result, restore_names
+
+
+def with_nulls(values: Floats) -> list[float | None]:
+    """JSON has no NaN. `np.array(saved, float)` reverses this."""
+    return [None if np.isnan(value) else value for value in values.tolist()]
+
+
+@dataclass(eq=False, repr=False)
+class Predictions(Result):
+    """Predicted values, with the rows that call for caution.
+
+    Attributes
+    ----------
+    rows : list
+        The ids, in the input's order.
+    predicted, observed : ndarray
+        NaN for a row with a gap in a chosen descriptor, and for one without a target.
+    outside, gaps : list of lists
+        For each row, the descriptors that lie outside their training range, and those missing.
+    q2, rmse : float or None
+        Over the rows with both values. Q2 is measured against those rows' own mean.
+    run : RunRecord
+        That of the search which made the model.
+    """
+
+    kind = "predictions"
+
+    rows: list[Hashable]
+    predicted: Floats
+    observed: Floats
+    outside: list[list[Hashable]]
+    gaps: list[list[Hashable]]
+    run: RunRecord
+
+    def __post_init__(self) -> None:
+        if (
+            len({*map(len, (self.rows, self.predicted, self.observed, self.outside, self.gaps))})
+            > 1
+        ):
+            raise ValueError("its columns differ in length")
+        self.q2, self.rmse = accuracy(self.observed, self.predicted)
+
+    def __repr__(self) -> str:
+        scored = "" if self.q2 is None else f", q2={self.q2:.3g}"
+        outside = sum(map(bool, self.outside))
+        return f"<Predictions: {len(self.rows)} rows, {outside} outside the training range{scored}>"
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a compound: `id`, `predicted`, `observed` if known, `outside_range`, `remark`."""
+        remarks = [
+            "; ".join([f"{n} is outside" for n in outside] + [f"{n} is missing" for n in gaps])
+            for outside, gaps in zip(self.outside, self.gaps, strict=True)
+        ]
+        columns = {"id": pd.Series(self.rows), "predicted": self.predicted}
+        if np.isfinite(self.observed).any():
+            columns["observed"] = self.observed
+        return pd.DataFrame(
+            columns | {"outside_range": [*map(bool, self.outside)], "remark": remarks}
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        numbers = {name: with_nulls(getattr(self, name)) for name in ("predicted", "observed")}
+        return {"rows": self.rows, **numbers, "outside": self.outside, "gaps": self.gaps}
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any], run: RunRecord) -> Self:
+        predicted, observed = (np.array(saved[name], float) for name in ("predicted", "observed"))
+        outside, gaps = ([*map(restore_names, saved[name])] for name in ("outside", "gaps"))
+        return cls(restore_names(saved["rows"]), predicted, observed, outside, gaps, run)

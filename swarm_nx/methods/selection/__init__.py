@@ -1,0 +1,1 @@
+"""Descriptor selection for PLS regression, by monarch butterflies."""

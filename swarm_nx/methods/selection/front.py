@@ -1,0 +1,58 @@
+"""The front search: the best subset of every size, on one set of folds."""
+
+import numpy as np
+
+from swarm_nx.kernels.rng import new_state
+from swarm_nx.kernels.selection.front import Archive, breed
+from swarm_nx.kernels.selection.guide import Correlations
+from swarm_nx.kernels.selection.pls import Folded
+from swarm_nx.methods.selection.scoring import Subset, as_score
+from swarm_nx.run import Run
+
+MEMBERS_A_SIZE, OUTSIDERS = 4, 32
+TRIES_AN_EVALUATION = 20
+CACHED_CORRELATIONS = 2**23
+# Cells that are read between two reports.
+ROUND_WORK = 2e8
+
+
+def search_front(
+    data: Folded, largest: int, evaluations: int, rng: np.random.Generator, run: Run
+) -> list[Subset]:
+    """The best subset of each size up to `largest`, smallest first."""
+    p, usable = len(data.table), np.flatnonzero(data.inverse_scales[-1])
+    if (largest := min(largest, len(usable))) == 0:
+        return [Subset(usable, 0.0)]
+    archive = _empty_archive(largest, usable, rng.integers(1, 2**63, p), evaluations)
+    cached = min(p, max(3 * largest, CACHED_CORRELATIONS // p))
+    known = Correlations(np.empty((cached, p)), np.append(np.full(p, -1), 0))
+    work = data.table.size + 40 * len(data.counts) * largest * len(data.rows) + p * largest**2
+    tries = int(np.clip(ROUND_WORK // work, 1, 1000))
+    # The empty subset, from which the others grow, is best joined by the most correlated column.
+    archive.outsiders[0, 0, 0] = usable[np.abs(data.covariances[-1, usable]).argmax()]
+    archive.n_outsiders[0, 0] = 1
+    state, scored = new_state(rng), 0
+    for _ in range(0, TRIES_AN_EVALUATION * evaluations, tries):
+        scored = breed(data, known, archive, scored, evaluations, tries, state)
+        run.report(scored / evaluations, as_score(data, archive.errors.min()))
+        if scored == evaluations or run.out_of_time():
+            break
+    return [
+        Subset(np.sort(archive.subsets[size, errors.argmin(), :size]), as_score(data, errors.min()))
+        for size, errors in enumerate(archive.errors)
+        if errors.min() < np.inf
+    ]
+
+
+def _empty_archive(largest: int, usable: np.ndarray, keys: np.ndarray, evaluations: int) -> Archive:
+    slots = largest + 1, MEMBERS_A_SIZE
+    return Archive(
+        subsets=np.zeros((*slots, largest), np.uint32),
+        errors=np.full(slots, np.inf),
+        outsiders=np.zeros((*slots, OUTSIDERS), np.uint32),
+        weakest=np.zeros((*slots, largest), np.uint32),
+        n_outsiders=np.full(slots, -1),
+        usable=usable.astype(np.uint32),
+        keys=keys,
+        seen=np.zeros(2 << (evaluations + largest).bit_length(), np.int64),
+    )

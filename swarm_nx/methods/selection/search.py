@@ -1,0 +1,137 @@
+"""Select columns, then measure how well the whole procedure predicts rows that it has not seen."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from swarm_nx.blas import one_blas_thread
+from swarm_nx.independent import run_independently
+from swarm_nx.kernels.jit import Floats
+from swarm_nx.methods.selection.ensemble import (
+    SHORT_SEARCH,
+    Fit,
+    Part,
+    fit_ensemble,
+    pooled_predictions,
+)
+from swarm_nx.methods.selection.front import search_front
+from swarm_nx.methods.selection.model import LinearModel, accuracy
+from swarm_nx.methods.selection.published import ButterflySettings, search_published
+from swarm_nx.methods.selection.sample import Sample, centred_model
+from swarm_nx.methods.selection.scoring import Subset, fit_subset, undominated
+from swarm_nx.run import Run
+
+LONG_SEARCH = {"fast": 4000, "normal": 20_000, "thorough": 100_000}
+USUAL_LARGEST = 50
+# The streams of random numbers, after those of the ensemble.
+FRONT, NESTED, SHUFFLED = 3, 4, 5
+
+
+@dataclass(frozen=True)
+class Plan:
+    max_features: int | None
+    settings: ButterflySettings | None
+    averaged: bool
+    nested: bool
+
+    def largest(self, sample: Sample) -> int:
+        p = len(sample.table)
+        usual = p if self.settings else min(USUAL_LARGEST, max(2, len(sample.rows) // 2))
+        return min(p, self.max_features or usual, p if self.settings else len(sample.rows))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """In the caller's units."""
+
+    model: LinearModel
+    frequency: Floats
+    front: list[Subset]
+    predicted: Floats
+    """Out of sample, and NaN for a row that no completed fold left out."""
+    folds_done: int
+    shuffled_q2: list[float]
+
+
+def select(
+    values: Floats,
+    target: Floats,
+    folds: int | np.ndarray,
+    groups: np.ndarray | None,
+    plan: Plan,
+    shuffles: int,
+    run: Run,
+) -> Outcome:
+    with one_blas_thread():
+        sample = run.offload(Sample.of, values, target, folds, groups)
+        with run.stage(0, 1 / (1 + shuffles)):
+            fit, front = _fit_and_test(sample, plan, run)
+        span = 1 / (1 + shuffles), 1.0
+        shuffled = run_independently(
+            run, _shuffled_q2, (sample, plan), range(shuffles), stream=SHUFFLED, span=span
+        )
+    run.budget_spent()
+    run.report(1.0)
+    columns = np.flatnonzero(fit.coefficients)
+    columns = columns[np.argsort(-np.abs(fit.coefficients[columns]) * _spread(sample, columns))]
+    chosen = values[:, columns]
+    units = np.ptp(target) * np.ptp(sample.table[columns], axis=1) / np.ptp(chosen, axis=0)
+    return Outcome(
+        centred_model(columns, fit.coefficients[columns] * units, chosen, target),
+        fit.frequency,
+        front,
+        pooled_predictions(fit.tested, len(target)) * np.ptp(target) + target.mean(),
+        len(fit.tested),
+        [q2 for q2 in shuffled if q2 is not None],
+    )
+
+
+def _spread(sample: Sample, columns: np.ndarray) -> Floats:
+    return sample.table[columns].std(axis=1)
+
+
+def _fit_and_test(sample: Sample, plan: Plan, run: Run) -> tuple[Fit, list[Subset]]:
+    own_share = 1 / (1 + sample.n_folds * plan.nested)
+    with run.stage(0, own_share):
+        fit, front = _fit(sample, plan, run)
+    if plan.nested:
+        held_out = sample.held_out(sample.split(run.rng(NESTED)))
+        tested = run_independently(
+            run, _outer_fold, (sample, plan), held_out, stream=NESTED, span=(own_share, 1)
+        )
+        fit = fit._replace(tested=tested)
+    return fit, front
+
+
+def _fit(sample: Sample, plan: Plan, run: Run) -> tuple[Fit, list[Subset]]:
+    """One search on all rows gives the front, and the model unless that is averaged."""
+    rng, largest = run.rng(FRONT), plan.largest(sample)
+    data = run.offload(sample.folded, sample.split(rng))
+    share = 0.05 if plan.averaged else 1.0
+    with run.stage(0, share):
+        if plan.settings:
+            front = undominated(search_published(data, largest, plan.settings, run))
+        else:
+            budget = SHORT_SEARCH if plan.averaged else LONG_SEARCH[run.effort]
+            front = undominated(search_front(data, largest, max(budget, 2 * largest), rng, run))
+    with run.stage(share, 1):
+        fit = fit_ensemble(sample, largest, run) if plan.averaged else None
+    if fit is None:
+        chosen = np.concatenate([subset.columns for subset in front])
+        frequency = np.bincount(chosen, minlength=len(sample.table)) / len(front)
+        fit = Fit(fit_subset(data, front[-1].columns), frequency, [])
+    return fit, front
+
+
+def _outer_fold(job: tuple[Sample, Plan], left_out: np.ndarray, run: Run) -> Part:
+    training = job[0].without(left_out)
+    with one_blas_thread():
+        coefficients = _fit(training, job[1], run)[0].coefficients
+    return Part(left_out, coefficients, training.predict(coefficients, left_out))
+
+
+def _shuffled_q2(job: tuple[Sample, Plan], _: int, run: Run) -> float | None:
+    sample = replace(job[0], target=run.rng(SHUFFLED).permutation(job[0].target))
+    with one_blas_thread():
+        fit, _front = _fit_and_test(sample, job[1], run)
+    return accuracy(sample.target, pooled_predictions(fit.tested, len(sample.target)))[0]
