@@ -151,7 +151,9 @@ def accuracy() -> None:
 
     def rows() -> Iterator[list[object]]:
         for name, X, y in data_sets():
-            seeds = range(1 if X.size > 100_000 else 3)
+            seeds = range(
+                1 if X.size > 100_000 else 10 if len(y) < 50 else 3
+            )  # few rows, much noise
             q2, sizes = np.mean([_outer(X, y, seed) for seed in seeds], axis=0)
             runs = [swarm_nx.butterfly_features(X, y, shuffles=2, seed=s, n_jobs=-1) for s in seeds]
             reported = np.mean([found.q2 for found in runs])

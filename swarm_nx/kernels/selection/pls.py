@@ -6,10 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swarm_nx.kernels.jit import Flag, Floats, Indices, helper, inline, is_raised, kernel
+from swarm_nx.kernels.selection.lanes import LANES, lane_products
 
 MAX_COMPONENTS = 20
 # A fold ends once its covariance with the target, or the variance along a direction, is rounding.
 SPENT_COVARIANCE, FLAT_DIRECTION = 1e-26, 1e-12
+# A Gram matrix squares the condition number. Below this variance it would cost digits that count.
+SAFE_VARIANCE = 1e-6
 
 
 class Folded(NamedTuple):
@@ -86,18 +89,11 @@ def _summarise(
 
 @inline
 def _dot(left: Floats, right: Floats) -> float:
-    # Four sums, which the processor can advance side by side.
-    a = b = c = d = 0.0
-    whole = len(left) // 4
-    for quarter in range(whole):
-        i = np.uint64(4 * quarter)
-        a += left[i] * right[i]
-        b += left[i + np.uint64(1)] * right[i + np.uint64(1)]
-        c += left[i + np.uint64(2)] * right[i + np.uint64(2)]
-        d += left[i + np.uint64(3)] * right[i + np.uint64(3)]
-    for rest in range(4 * whole, len(left)):
-        a += left[rest] * right[rest]
-    return (a + b) + (c + d)
+    whole = len(left) // LANES
+    total = lane_products(left, right, whole)
+    for rest in range(np.uint64(LANES * whole), np.uint64(len(left))):
+        total += left[rest] * right[rest]
+    return total
 
 
 @inline
@@ -107,65 +103,138 @@ def _subtract(values: Floats, factor: float, other: Floats) -> None:
 
 
 class _Paths(NamedTuple):
-    """The state of the folds under way. Directions and loadings are in scaled units."""
+    """The state of the folds under way. All but `weights` and `steps` are in scaled units."""
 
     means: Floats
     inverse_scales: Floats
     covariances: Floats
+    weights: Floats
     directions: Floats
     loadings: Floats
-    residuals: Floats
+    steps: Floats
     floors: Floats
     """The squared covariance at which each fold ends; infinite once it has."""
 
 
-@helper
-def _start(data: Folded, columns: Indices, first: int, folds: int, most: int) -> _Paths:
-    k, n = len(columns), len(data.rows)
-    means, inverse, covariances = np.empty((folds, k)), np.empty((folds, k)), np.empty((folds, k))
-    residuals, floors = np.empty((folds, n)), np.empty(folds)
-    for fold in range(folds):
-        for j in range(k):
-            means[fold, j] = data.means[first + fold, columns[j]]
-            inverse[fold, j] = data.inverse_scales[first + fold, columns[j]]
-            covariances[fold, j] = data.covariances[first + fold, columns[j]]
-        floors[fold] = SPENT_COVARIANCE * _dot(covariances[fold], covariances[fold])
-        mean = data.target_means[first + fold]
-        for row in range(n):
-            residuals[fold, row] = data.target[row] - mean * data.intercept[row]
-    directions, loadings = np.empty((folds, most, k)), np.empty((folds, most, k))
-    return _Paths(means, inverse, covariances, directions, loadings, residuals, floors)
+@inline
+def _start(paths: _Paths, data: Folded, columns: Indices, first: int) -> None:
+    for fold in range(len(paths.floors)):
+        for j in range(len(columns)):
+            paths.means[fold, j] = data.means[first + fold, columns[j]]
+            paths.inverse_scales[fold, j] = data.inverse_scales[first + fold, columns[j]]
+            paths.covariances[fold, j] = data.covariances[first + fold, columns[j]]
+            for component in range(paths.steps.shape[1]):
+                paths.steps[fold, component, j] = 0.0
+        covariance = paths.covariances[fold]
+        paths.floors[fold] = SPENT_COVARIANCE * _dot(covariance, covariance)
 
 
 @inline
-def _aim(paths: _Paths, fold: int, component: int, weights: Floats) -> None:
-    """The next direction, whose scores are orthogonal to the earlier ones; and it unscaled."""
-    direction = paths.directions[fold, component]
+def _aim(paths: _Paths, fold: int, component: int, count: float) -> bool:
+    """Find the next direction, whose scores are orthogonal to the earlier ones; or end the fold."""
+    direction, covariance = paths.directions[fold, component], paths.covariances[fold]
+    if component >= count - 1 or _dot(covariance, covariance) <= paths.floors[fold]:
+        paths.floors[fold] = np.inf
+        return False
     for j in range(len(direction)):
-        direction[j] = paths.covariances[fold, j]
+        direction[j] = covariance[j]
     for earlier in range(component):
         overlap = _dot(paths.loadings[fold, earlier], direction)
         _subtract(direction, overlap, paths.directions[fold, earlier])
     for j in range(len(direction)):
-        weights[j] = direction[j] * paths.inverse_scales[fold, j]
+        paths.weights[fold, j] = direction[j] * paths.inverse_scales[fold, j]
+    return True
 
 
 @inline
-def _regress(
-    paths: _Paths, fold: int, component: int, count: float, scores: Floats, start: int, stop: int
-) -> tuple[float, float]:
-    """The slope on these scores and their training squares. Leaves the test scores at zero."""
-    direction, covariance = paths.directions[fold, component], paths.covariances[fold]
-    squares = _dot(scores[:start], scores[:start]) + _dot(scores[stop:], scores[stop:])
-    flat = squares <= FLAT_DIRECTION * count * _dot(direction, direction)
-    if flat or component >= count - 1 or _dot(covariance, covariance) <= paths.floors[fold]:
-        paths.floors[fold] = np.inf
-        return 0.0, 1.0
-    slope = _dot(direction, covariance) / squares
-    for row in range(start, stop):
-        paths.residuals[fold, row] -= slope * scores[row]
-        scores[row] = 0.0
-    return slope, squares
+def _deflate(paths: _Paths, fold: int, component: int, products: Floats, squares: float) -> None:
+    """Regress on the scores, given their products with the centred columns and with themselves."""
+    slope = _dot(paths.directions[fold, component], paths.covariances[fold]) / squares
+    for j in range(len(products)):
+        product = products[j] * paths.inverse_scales[fold, j]
+        paths.covariances[fold, j] -= slope * product
+        paths.loadings[fold, component, j] = product / squares
+        paths.steps[fold, component, j] = slope * paths.weights[fold, j]
+
+
+@inline
+def _by_gram(paths: _Paths, data: Folded, first: int, blocks: Floats, spare: Floats) -> bool:
+    """Fit from each fold's Gram matrix. False if that is too ill-conditioned to be exact."""
+    k = blocks.shape[1]
+    gram, products = spare[:k], spare[k]
+    for fold in range(len(paths.floors)):
+        count, means = data.counts[first + fold], paths.means[fold]
+        for j in range(k):
+            if abs(means[j]) * paths.inverse_scales[fold, j] > 10:  # centring would cancel
+                return False
+            for m in range(k):
+                gram[j, m] = -count * means[j] * means[m]
+            for other in range(len(blocks)):
+                if other != first + fold:
+                    _subtract(gram[j], -1.0, blocks[other, j])
+        for component in range(paths.steps.shape[1]):
+            if not _aim(paths, fold, component, count):
+                break
+            for j in range(k):
+                products[j] = _dot(gram[j], paths.weights[fold])
+            squares, direction = (
+                _dot(products, paths.weights[fold]),
+                paths.directions[fold, component],
+            )
+            if squares <= SAFE_VARIANCE * count * _dot(direction, direction):
+                return False
+            _deflate(paths, fold, component, products, squares)
+    return True
+
+
+@inline
+def _test_rows(data: Folded, fold: int) -> tuple[int, int]:
+    return np.int64(data.bounds[fold]), np.int64(data.bounds[min(fold + 1, len(data.bounds) - 1)])
+
+
+@helper
+def _by_rows(paths: _Paths, data: Folded, first: int, chosen: Floats, halt: Flag) -> None:
+    """Fit all folds together, with two products of the data a component."""
+    folds, most, k = paths.steps.shape
+    scores, products = np.empty((folds, len(chosen))), np.empty((folds, k))
+    for component in range(most):
+        if is_raised(halt):
+            break
+        for fold in range(folds):
+            _aim(paths, fold, component, data.counts[first + fold])
+        np.dot(paths.weights, chosen.T, scores)
+        for fold in range(folds):
+            _subtract(scores[fold], _dot(paths.weights[fold], paths.means[fold]), data.intercept)
+            start, stop = _test_rows(data, first + fold)
+            for row in range(start, stop):
+                scores[fold, row] = 0.0
+        np.dot(scores, chosen, products)
+        for fold in range(folds):
+            squares, direction = _dot(scores[fold], scores[fold]), paths.directions[fold, component]
+            if squares <= FLAT_DIRECTION * data.counts[first + fold] * _dot(direction, direction):
+                paths.floors[fold] = np.inf
+            if paths.floors[fold] < np.inf:
+                _subtract(products[fold], _dot(scores[fold], data.intercept), paths.means[fold])
+                _deflate(paths, fold, component, products[fold], squares)
+
+
+@helper
+def _test_errors(paths: _Paths, data: Folded, first: int, chosen: Floats) -> Floats:
+    folds, most, _ = paths.steps.shape
+    errors = np.zeros((folds, most))
+    for fold in range(min(folds, len(data.bounds) - 1 - first)):
+        start, stop = _test_rows(data, first + fold)
+        moves, missed = np.empty((most, stop - start)), np.empty(stop - start)
+        np.dot(paths.steps[fold], chosen[start:stop].T, moves)
+        intercept, target = data.intercept[start:stop], data.target[start:stop]
+        for row in range(len(missed)):
+            missed[row] = target[row] - data.target_means[first + fold] * intercept[row]
+        for component in range(most):
+            centre = _dot(paths.steps[fold, component], paths.means[fold])
+            for row in range(len(missed)):
+                missed[row] -= moves[component, row] - centre * intercept[row]
+            errors[fold, component] = _dot(missed, missed)
+    return errors
 
 
 @kernel
@@ -174,38 +243,22 @@ def fit_paths(
 ) -> tuple[Floats, Floats]:
     """Fit `folds` folds from `first` on. By fold and component: test squares, coefficient steps."""
     k, n, most = len(columns), len(data.rows), min(len(columns), MAX_COMPONENTS)
-    chosen, table, rows = np.empty((k, n)), data.table, data.rows
-    for j in range(k):
-        for row in range(n):
-            chosen[j, row] = table[columns[j], rows[row]]
-    paths, last = _start(data, columns, first, folds, most), len(data.bounds) - 1
-    errors, steps = np.zeros((folds, most)), np.zeros((folds, most, k))
-    weights, scores, products = np.zeros((folds, k)), np.empty((folds, n)), np.empty((folds, k))
-    slopes, squares = np.empty(folds), np.empty(folds)
-    for component in range(most):
-        if is_raised(halt):
-            break
-        for fold in range(folds):
-            if paths.floors[fold] < np.inf:
-                _aim(paths, fold, component, weights[fold])
-        np.dot(weights, chosen, scores)
-        for fold in range(folds):
-            start, stop = data.bounds[first + fold], data.bounds[min(first + fold + 1, last)]
-            if paths.floors[fold] < np.inf:
-                _subtract(scores[fold], _dot(weights[fold], paths.means[fold]), data.intercept)
-                slopes[fold], squares[fold] = _regress(
-                    paths, fold, component, data.counts[first + fold], scores[fold], start, stop
-                )
-            missed = paths.residuals[fold, start:stop]
-            errors[fold, component] = _dot(missed, missed)
-        np.dot(scores, chosen.T, products)
-        for fold in range(folds):
-            if paths.floors[fold] < np.inf:
-                drift = _dot(scores[fold], data.intercept)
-                for j in range(k):
-                    centred = products[fold, j] - drift * paths.means[fold, j]
-                    product = centred * paths.inverse_scales[fold, j]
-                    paths.covariances[fold, j] -= slopes[fold] * product
-                    paths.loadings[fold, component, j] = product / squares[fold]
-                    steps[fold, component, j] = slopes[fold] * weights[fold, j]
-    return errors, steps
+    chosen, table, rows = np.empty((n, k)), data.table, data.rows
+    for tile in range(0, n, 64):  # so that the rows being written stay in the cache
+        for j in range(k):
+            source = table[columns[j]]
+            for row in range(np.uint32(tile), np.uint32(min(tile + 64, n))):
+                chosen[row, j] = source[rows[row]]
+    flat, deep = np.zeros((4, folds, k)), np.zeros((3, folds, most, k))
+    paths = _Paths(flat[0], flat[1], flat[2], flat[3], deep[0], deep[1], deep[2], np.empty(folds))
+    _start(paths, data, columns, first)
+    if 3 * k <= n and k <= 100 and len(data.bounds) <= 21:
+        blocks = np.empty((len(data.bounds) - 1, k, k))
+        for fold in range(len(blocks)):
+            block = chosen[data.bounds[fold] : data.bounds[fold + 1]]
+            np.dot(block.T, block, blocks[fold])
+        if _by_gram(paths, data, first, blocks, np.empty((k + 1, k))):
+            return _test_errors(paths, data, first, chosen), paths.steps
+        _start(paths, data, columns, first)
+    _by_rows(paths, data, first, chosen, halt)
+    return _test_errors(paths, data, first, chosen), paths.steps

@@ -4,34 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm_nx.blas import one_blas_thread
 from swarm_nx.independent import run_independently
 from swarm_nx.kernels.jit import Flag, Floats
-from swarm_nx.kernels.selection.guide import RIDGE
 from swarm_nx.kernels.selection.pls import fit_paths
-from swarm_nx.methods.selection.front import search_front
+from swarm_nx.methods.selection.parts import Part, over_sizes, pooled_predictions, search_part
+from swarm_nx.methods.selection.reduction import reduce
 from swarm_nx.methods.selection.sample import Sample
-from swarm_nx.methods.selection.scoring import fit_subset, undominated
 from swarm_nx.run import Run
 
-SHORT_SEARCH = 250
 # More effort buys more searches. Longer ones only overfit their folds.
 SHUFFLES = {"fast": 1, "normal": 4, "thorough": 12}
 # From this many rows on, searches differ little, and half as many do.
 MANY_ROWS = 2000
-CANDIDATE_WEIGHT = 0.9
 # How far the reduced model may stray from the average, as shares of the average's error and,
 # before the average's accuracy no longer speaks for it, of the target's variance.
-TOLERANCE, UNFAITHFUL = 0.02, 0.01
+TOLERANCE, UNFAITHFUL = 0.025, 0.01
 SPLITS, PARTS = 1, 2
-
-
-class Part(NamedTuple):
-    """What was fitted without some rows, and its predictions for them."""
-
-    left_out: np.ndarray
-    coefficients: Floats
-    predicted: Floats
 
 
 class Fit(NamedTuple):
@@ -42,27 +30,18 @@ class Fit(NamedTuple):
     """The folds that measure its accuracy. They may cover a row several times, or not at all."""
 
 
-def pooled_predictions(parts: list[Part], n_rows: int) -> Floats:
-    """Each row's mean prediction by the parts that left it out; NaN if none did."""
-    sums, counts = np.zeros(n_rows), np.zeros(n_rows)
-    for part in parts:
-        sums[part.left_out] += part.predicted
-        counts[part.left_out] += 1
-    return sums / np.where(counts, counts, np.nan)
-
-
 def fit_ensemble(sample: Sample, largest: int, run: Run) -> Fit | None:
     """None if time ran out before any search had ended."""
     shuffles = -(-SHUFFLES[run.effort] // (1 + (len(sample.rows) >= MANY_ROWS)))
     splits = [sample.split(run.rng(SPLITS, index)) for index in range(shuffles)]
     held_out = [rows for folds in splits for rows in sample.held_out(folds)]
     searches = run_independently(
-        run, _search_part, (sample, largest), held_out, stream=PARTS, span=(0, 0.9)
+        run, search_part, (sample, largest), held_out, stream=PARTS, span=(0, 0.9)
     )
     if not searches:
         return None
-    parts = _blended(sample, [part for part, _ in searches], splits, run)
-    chosen = np.concatenate([columns for _, columns in searches])
+    parts = _blended(sample, run.offload(over_sizes, sample, searches), splits, run)
+    chosen = np.concatenate([ladder.best for ladder in searches])
     frequency = np.bincount(chosen, minlength=len(sample.table)) / len(searches)
     tolerance = TOLERANCE * _error(sample, parts)
     average = np.mean([part.coefficients for part in parts], axis=0)
@@ -72,21 +51,6 @@ def fit_ensemble(sample: Sample, largest: int, run: Run) -> Fit | None:
         first = parts[: splits[0].max() + 1]
         parts = [run.offload(_capped, sample, part, largest, tolerance) for part in first]
     return Fit(coefficients, frequency, parts)
-
-
-def _search_part(
-    job: tuple[Sample, int], left_out: np.ndarray, run: Run
-) -> tuple[Part, np.ndarray]:
-    """The mean model of all sizes up to the best one, and the columns of the best."""
-    training, rng = job[0].without(left_out), run.rng(0)
-    with one_blas_thread():  # again, since this may be another process
-        data = training.folded(training.split(rng))
-        subsets = search_front(data, job[1], max(SHORT_SEARCH, 2 * job[1]), rng, run)
-        best = undominated(subsets)[-1].columns
-        sized = [subset.columns for subset in subsets if len(subset.columns) <= len(best)]
-        coefficients = sum((fit_subset(data, columns) for columns in sized), np.zeros(1))
-    coefficients /= len(sized)
-    return Part(left_out, coefficients, training.predict(coefficients, left_out)), best
 
 
 def _error(sample: Sample, parts: list[Part]) -> float:
@@ -126,52 +90,3 @@ def _capped(sample: Sample, part: Part, largest: int, tolerance: float) -> Part:
     training = sample.without(part.left_out)
     coefficients, _ = reduce(training, part.coefficients, largest, tolerance)
     return Part(part.left_out, coefficients, training.predict(coefficients, part.left_out))
-
-
-def reduce(sample: Sample, average: Floats, largest: int, tolerance: float) -> tuple[Floats, float]:
-    """Few columns that reproduce a model's fitted values, and the mean squared gap that is left.
-
-    Fitting those values, and not the target, keeps the steadiness that averaging gave.
-    """
-    columns, coefficients = np.flatnonzero(average), np.zeros(len(average))
-    scaled = sample.values(columns).T
-    scaled -= scaled.mean(axis=1, keepdims=True)
-    fitted, n = average[columns] @ scaled, len(sample.rows)
-    deviations = np.sqrt(np.einsum("ij,ij->i", scaled, scaled) / n)
-    weights = np.abs(average[columns]) * deviations
-    if not weights.any():
-        return coefficients, 0.0
-    order = np.argsort(-weights, kind="stable")
-    count = np.searchsorted(weights[order].cumsum(), CANDIDATE_WEIGHT * weights.sum()) + 1
-    # The light columns are tried only if the heavy ones cannot close the gap.
-    for candidates in order[:count], order[: np.count_nonzero(weights)]:
-        pool = scaled[candidates]
-        pool /= deviations[candidates, None]
-        places = _forward(pool, fitted, largest, tolerance)
-        chosen, kept = pool[places], candidates[places]
-        ridge = RIDGE * min(1.0, tolerance / (RIDGE * fitted.var() or 1.0)) + 1e-12
-        gram = chosen @ chosen.T / n + ridge * np.eye(len(places))
-        slopes = np.linalg.solve(gram, chosen @ fitted / n)
-        gap = float(np.mean((fitted - slopes @ chosen) ** 2))
-        if gap <= 2 * tolerance or len(places) == largest:
-            break
-    coefficients[columns[kept]] = slopes / deviations[kept]
-    return coefficients, gap
-
-
-def _forward(pool: Floats, wanted: Floats, largest: int, tolerance: float) -> list[int]:
-    """Forward selection among standardised rows, by a pivoted Cholesky factorisation."""
-    n, places = len(wanted), list[int]()
-    covariances, variances = pool @ wanted / n, np.ones(len(pool))
-    factor, gap = np.zeros((min(largest, len(pool)), len(pool))), float(wanted.var())
-    for step in range(len(factor)):
-        gains = np.where(variances > 1e-10, covariances**2 / (np.abs(variances) + RIDGE), 0)
-        if places and (gap <= tolerance or gains.max() <= 1e-14 * wanted.var()):
-            break
-        places.append(best := int(gains.argmax()))
-        products = pool @ pool[best] / n - factor[:step, best] @ factor[:step]
-        factor[step] = products / np.sqrt(variances[best])
-        along = covariances[best] / np.sqrt(variances[best])
-        covariances, variances = covariances - along * factor[step], variances - factor[step] ** 2
-        gap -= along**2
-    return places

@@ -7,15 +7,10 @@ import numpy as np
 from swarm_nx.blas import one_blas_thread
 from swarm_nx.independent import run_independently
 from swarm_nx.kernels.jit import Floats
-from swarm_nx.methods.selection.ensemble import (
-    SHORT_SEARCH,
-    Fit,
-    Part,
-    fit_ensemble,
-    pooled_predictions,
-)
+from swarm_nx.methods.selection.ensemble import Fit, fit_ensemble
 from swarm_nx.methods.selection.front import search_front
 from swarm_nx.methods.selection.model import LinearModel, accuracy
+from swarm_nx.methods.selection.parts import SHORT_SEARCH, Part, pooled_predictions
 from swarm_nx.methods.selection.published import ButterflySettings, search_published
 from swarm_nx.methods.selection.sample import Sample, centred_model
 from swarm_nx.methods.selection.scoring import Subset, fit_subset, undominated

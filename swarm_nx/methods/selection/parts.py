@@ -1,0 +1,107 @@
+"""One short search on a training part, and which of its subsets to average."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from swarm_nx.blas import one_blas_thread
+from swarm_nx.kernels.jit import Floats
+from swarm_nx.methods.selection.front import search_front
+from swarm_nx.methods.selection.sample import Sample, centred_model
+from swarm_nx.methods.selection.scoring import fit_subset, undominated
+from swarm_nx.run import Run
+
+SHORT_SEARCH = 250
+# The standard errors by which another choice of sizes must beat the mean of all.
+DOUBT = 2.0
+# Small models with this many times the least error lack real signal, and would dilute the mean.
+TOO_SMALL = 2.0
+
+
+class Part(NamedTuple):
+    """What was fitted without some rows, and its predictions for them."""
+
+    left_out: np.ndarray
+    coefficients: Floats
+    predicted: Floats
+
+
+class Ladder(NamedTuple):
+    """The models of one search, for sizes 1, 2, ... up to its best, and then their mean."""
+
+    left_out: np.ndarray
+    columns: np.ndarray
+    models: Floats
+    predicted: Floats
+    best: np.ndarray
+
+    def part(self, size: int | None, width: int) -> Part:
+        """None is the mean. Above the best size, the best stands in."""
+        rung = -1 if size is None else min(size, len(self.models) - 1) - 1
+        coefficients = np.zeros(width)
+        coefficients[self.columns] = self.models[rung]
+        return Part(self.left_out, coefficients, self.predicted[rung])
+
+    def averaged_from(self, size: int) -> Self:
+        """With the smaller models left out of the mean."""
+        models, predicted = self.models.copy(), self.predicted.copy()
+        for rows in models, predicted:
+            rows[-1] = rows[min(size, len(rows) - 1) - 1 : -1].mean(axis=0)
+        return self._replace(models=models, predicted=predicted)
+
+
+def pooled_predictions(parts: list[Part], n_rows: int) -> Floats:
+    """Each row's mean prediction by the parts that left it out; NaN if none did."""
+    sums, counts = np.zeros(n_rows), np.zeros(n_rows)
+    for part in parts:
+        sums[part.left_out] += part.predicted
+        counts[part.left_out] += 1
+    return sums / np.where(counts, counts, np.nan)
+
+
+def search_part(job: tuple[Sample, int], left_out: np.ndarray, run: Run) -> Ladder:
+    sample, largest = job
+    training, rng = sample.without(left_out), run.rng(0)
+    with one_blas_thread():  # again, since this may be another process
+        data = training.folded(training.split(rng))
+        subsets = search_front(data, largest, max(SHORT_SEARCH, 2 * largest), rng, run)
+        best = undominated(subsets)[-1].columns
+        sized = [subset.columns for subset in subsets if len(subset.columns) <= len(best)]
+        columns = np.unique(np.concatenate(sized))
+        models = np.array([fit_subset(data, subset)[columns] for subset in sized])
+        models = np.vstack([models, models.mean(axis=0)])
+        values, target = training.values(columns), training.target[training.rows]
+        mean_model = centred_model(columns, models[-1], values, target)
+        clipped = mean_model.clip(sample.values(columns, left_out))
+        predicted = models @ (clipped - values.mean(axis=0)).T + target.mean()
+    return Ladder(left_out, columns, models, predicted, best)
+
+
+def over_sizes(sample: Sample, ladders: list[Ladder]) -> list[Part]:
+    """Each search's mean model, or its model of one size if that is clearly better on other rows.
+
+    So it is when a few columns carry a strong signal: smaller models then lack some of them, and
+    larger ones can only add noise.
+    """
+    width, n = sample.table.shape
+    sizes = [None, *range(1, max(len(ladder.models) for ladder in ladders))]
+
+    def errors(size: int | None) -> Floats:
+        predicted = pooled_predictions([ladder.part(size, width) for ladder in ladders], n)
+        return (predicted - sample.target) ** 2
+
+    squares = np.array([errors(size) for size in sizes])
+    by_size = np.nanmean(squares[1:], axis=1)
+    smallest = int(np.argmax(by_size <= TOO_SMALL * by_size.min())) + 1
+    ladders = [ladder.averaged_from(smallest) for ladder in ladders]
+    squares[0] = errors(None)
+    parts = []
+    for ladder in ladders:
+        judges, size = np.isfinite(squares[0]), None
+        judges[ladder.left_out] = False
+        if judges.sum() > 2:
+            gains = squares[0, judges] - squares[:, judges]
+            gain, doubt = gains.mean(axis=1), gains.std(axis=1, ddof=1) / np.sqrt(judges.sum())
+            size = sizes[np.where(gain > DOUBT * doubt, gain, 0).argmax()]
+        parts.append(ladder.part(size, width))
+    return parts
