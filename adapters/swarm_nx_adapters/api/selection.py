@@ -110,7 +110,9 @@ def butterfly_features(
         splits = check_folds(frame, table, folds, groups)
         outcome = select(table.values, table.target, *splits, plan, shuffles, run)
         rows = frame.index[table.kept_rows].tolist()
-        return _labelled(outcome, table, rows, measured.name, frame.shape[1], plan, run.record())
+        # A Series that happens to be called 0 does not make column 0 the target of new data.
+        name = measured.name if is_name(target) or isinstance(measured.name, str) else None
+        return _labelled(outcome, table, rows, name, frame.shape[1], plan, run.record())
 
 
 def _plan(

@@ -1,6 +1,6 @@
 """What a `Selection` says of new rows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sized
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -46,10 +46,8 @@ class Predictions(Result):
     run: RunRecord
 
     def __post_init__(self) -> None:
-        if (
-            len({*map(len, (self.rows, self.predicted, self.observed, self.outside, self.gaps))})
-            > 1
-        ):
+        columns: list[Sized] = [self.predicted, self.observed, self.outside, self.gaps]
+        if any(len(column) != len(self.rows) for column in columns):
             raise ValueError("its columns differ in length")
         self.q2, self.rmse = accuracy(self.observed, self.predicted)
 

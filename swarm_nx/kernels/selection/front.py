@@ -32,7 +32,7 @@ class Archive(NamedTuple):
 
 @inline
 def _best_slot(archive: Archive, size: int) -> int:
-    best = np.int64(0)
+    best: int = np.int64(0)
     for slot in range(archive.errors.shape[1]):
         if archive.errors[size, slot] < archive.errors[size, best]:
             best = slot

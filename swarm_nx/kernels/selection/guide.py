@@ -104,7 +104,7 @@ def advise(
             variance += inverse[i, j] ** 2
         _rank(weakest, values, j, subset[j], -slope * slope / variance)
         shared[subset[j]] = np.inf
-    count = np.int64(0)
+    count: int = np.int64(0)
     for column in range(p):
         if shared[column] < np.inf and data.inverse_scales[-1, column] > 0:
             missed = covariances[column] - explained[column]

@@ -13,6 +13,8 @@ MAX_COMPONENTS = 20
 SPENT_COVARIANCE, FLAT_DIRECTION = 1e-26, 1e-12
 # A Gram matrix squares the condition number. Below this variance it would cost digits that count.
 SAFE_VARIANCE = 1e-6
+# Beyond these, Gram matrices are slower than products with the data.
+GRAM_COLUMNS, GRAM_FOLDS = 100, 20
 
 
 class Folded(NamedTuple):
@@ -189,7 +191,9 @@ def _by_gram(paths: _Paths, data: Folded, first: int, blocks: Floats, spare: Flo
 
 @inline
 def _test_rows(data: Folded, fold: int) -> tuple[int, int]:
-    return np.int64(data.bounds[fold]), np.int64(data.bounds[min(fold + 1, len(data.bounds) - 1)])
+    start: int = np.int64(data.bounds[fold])
+    stop: int = np.int64(data.bounds[min(fold + 1, len(data.bounds) - 1)])
+    return start, stop
 
 
 @helper
@@ -252,7 +256,7 @@ def fit_paths(
     flat, deep = np.zeros((4, folds, k)), np.zeros((3, folds, most, k))
     paths = _Paths(flat[0], flat[1], flat[2], flat[3], deep[0], deep[1], deep[2], np.empty(folds))
     _start(paths, data, columns, first)
-    if 3 * k <= n and k <= 100 and len(data.bounds) <= 21:
+    if 3 * k <= n and k <= GRAM_COLUMNS and len(data.bounds) - 1 <= GRAM_FOLDS:
         blocks = np.empty((len(data.bounds) - 1, k, k))
         for fold in range(len(blocks)):
             block = chosen[data.bounds[fold] : data.bounds[fold + 1]]

@@ -17,7 +17,7 @@ from swarm_nx.methods.selection.scoring import Subset, fit_subset, undominated
 from swarm_nx.run import Run
 
 LONG_SEARCH = {"fast": 4000, "normal": 20_000, "thorough": 100_000}
-USUAL_LARGEST = 50
+USUAL_LARGEST, LARGEST = 50, 200
 # The streams of random numbers, after those of the ensemble.
 FRONT, NESTED, SHUFFLED = 3, 4, 5
 
@@ -30,9 +30,10 @@ class Plan:
     nested: bool
 
     def largest(self, sample: Sample) -> int:
-        p = len(sample.table)
-        usual = p if self.settings else min(USUAL_LARGEST, max(2, len(sample.rows) // 2))
-        return min(p, self.max_features or usual, p if self.settings else len(sample.rows))
+        p, n = len(sample.table), len(sample.rows)
+        if self.settings:
+            return min(p, self.max_features or p)
+        return min(p, n, LARGEST, self.max_features or min(USUAL_LARGEST, max(2, n // 2)))
 
 
 @dataclass(frozen=True)
