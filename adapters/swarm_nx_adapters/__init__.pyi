@@ -11,12 +11,15 @@ from .api.evaluation import Evaluation as Evaluation
 from .api.evaluation import evaluate as evaluate
 from .api.modules import ModuleSettings as ModuleSettings
 from .api.modules import bat_modules as bat_modules
+from .api.selection import ButterflySettings as ButterflySettings
+from .api.selection import butterfly_features as butterfly_features
 from .api.sweep import resolution_sweep as resolution_sweep
 from .contract import InputError as InputError
 from .contract import RunRecord as RunRecord
 from .contract import Step as Step
 from .estimators.biclusters import BatBiclustering as BatBiclustering
 from .estimators.clusters import ParticleClustering as ParticleClustering
+from .estimators.selection import ButterflySelector as ButterflySelector
 from .formats.annotations import read_annotations as read_annotations
 from .formats.biclusters import read_biclusters as read_biclusters
 from .formats.graphs import read_graph as read_graph
@@ -37,5 +40,7 @@ from .results.clusters import Clusters as Clusters
 from .results.communities import Communities as Communities
 from .results.modules import Modules as Modules
 from .results.modules import Term as Term
+from .results.predictions import Predictions as Predictions
+from .results.selection import Selection as Selection
 from .results.sweep import Sweep as Sweep
 from .rewiring import Significance as Significance

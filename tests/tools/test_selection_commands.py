@@ -26,7 +26,7 @@ def test_one_model_predicts_alike_through_every_door(table, tmp_path):
         == reply["q2"]
     )
     model, new = swarm_nx.load("model.json"), swarm_nx.read_matrix("example:new-compounds")
-    new[["activity", *model.features[::-1]]].to_csv("new.csv")
+    new.reset_index()[["activity", *model.features[::-1], "id"]].to_csv("new.csv", index=False)
     typed = cli_json("predict", "new.csv", "--model", "model.json", "--output", "out.tsv")
     served = call_tool(tmp_path, "predict", path="new.csv", model="model.json").structured_content
     expected = model.predict(new).to_dict()

@@ -75,6 +75,7 @@ def _indexed(frame: "pd.DataFrame", name: str | None) -> "pd.DataFrame":
     from swarm_nx_adapters.formats.table import clean_name
     from swarm_nx_adapters.inputs.descriptors import find_column
 
+    name = name or next((column for column in frame if str(column).lower() == "id"), None)
     if name is None or name == frame.index.name:
         return frame
     if frame.index.name is not None:

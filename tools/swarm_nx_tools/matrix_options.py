@@ -1,5 +1,6 @@
 """The request fields of every command that reads a matrix."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,12 +24,12 @@ class TableInput(TextOptions):
     )
     missing: list[str] = Field([], description="Codes for a missing value, such as -1.")
 
-    def read_table(self) -> "MatrixFile":
+    def read_table(self, as_text: Collection[str] = ()) -> "MatrixFile":
         from swarm_nx_adapters.formats.matrices import MatrixOptions, read_matrix_file
 
         if self.path is None:
             raise InputError("Give path: a file, or example:NAME.")
-        options = MatrixOptions(self.header, self.row_names, self.missing, self.encoding)
+        options = MatrixOptions(self.header, self.row_names, self.missing, self.encoding, as_text)
         return read_matrix_file(self.path, options)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from swarm_nx_adapters.examples.blocks import blocks
+from swarm_nx_adapters.examples.compounds import compounds, new_compounds
 
 
 def iris() -> pd.DataFrame:
@@ -39,4 +40,6 @@ TABLES: dict[str, Callable[[], pd.DataFrame]] = {
     "blobs": blobs,
     "blocks": blocks,
     "expression": expression,
+    "compounds": compounds,
+    "new-compounds": new_compounds,
 }

@@ -31,6 +31,8 @@ class MatrixOptions:
     missing: Collection[str] = ()
     """Codes that stand for a missing value, besides the usual words."""
     encoding: str | None = None
+    as_text: Collection[str] = ()
+    """Columns that hold names, however much these look like numbers."""
 
 
 @dataclass
@@ -59,6 +61,7 @@ def parse(table: Table, options: MatrixOptions, text_columns: int | None = None)
     numeric = [c for c in range(first, table.width) if c in numeric or text_columns is not None]
     if text_columns is None:
         numeric = [c for c in numeric if c == 0 or not _is_later_identifier(header, c)]
+    numeric = [c for c in numeric if _at(header, c) not in options.as_text]
     names = [*header, *[""] * (table.width - len(header))] if header else []
     cells, unread = _read_cells(table, skip, numeric, gaps)
     unnamed = [c for c in numeric if not (names and names[c]) and cells[c].isna().all()]
