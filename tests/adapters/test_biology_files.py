@@ -112,6 +112,8 @@ def test_biogrid(write):
     path = write(tabs(BIOGRID_HEADER, *rows))
     assert edges_of(path) == [("A B", None)]
     assert edges_of(path, interactions="genetic") == [("B C", None)]
+    assert edges_of(write(tabs(*(row[::-1] for row in [BIOGRID_HEADER, *rows])))) == [("A B", None)]
+    path = write(tabs(BIOGRID_HEADER, *rows))
     columns = {"source_column": "Systematic Name Interactor A", "target_column": "7"}
     assert edges_of(path, interactions="all", **columns) == [("YA YB", None), ("YB YC", None)]
 
@@ -126,6 +128,11 @@ def test_mitab(write):
     ]
     for header in "", "#ID(s) interactor A\tID(s) interactor B\n":
         assert edges_of(write(header + tabs(*rows))) == [("CHEBI:5 P1", 0.6)]
+    header = ["#ID(s) interactor A", "ID(s) interactor B", *"x" * 9, "Interaction type(s)"]
+    header += ["x", "x", "Confidence value(s)", *"x" * 20, "Negative"]
+    assert edges_of(write(tabs(*(row[::-1] for row in [header, *rows])))) == [("CHEBI:5 P1", 0.6)]
+    with pytest.raises(InputError, match="MITAB's order"):
+        read_graph(write(tabs(*(row[::-1] for row in rows))))
 
 
 def test_sif(write):
@@ -162,12 +169,15 @@ def test_slim_mapping(write):
     terms = read_annotations(write(tabs(*rows)))
     assert terms == {name: {"GO:0006412"} for name in rows[0][:3]}
     assert terms.names == {"GO:0006412": "translation"}
+    with pytest.raises(InputError, match="columns moved"):
+        read_annotations(write(tabs(*(row[::-1] for row in rows))))
 
 
 @pytest.mark.parametrize(
     "content",
     [
         "a\tGO:0000001\na\tGO:0000002\nb\tGO:0000002\n",
+        "a\tGo:0000001\na\tgo:0000002\nb\tGO:0000002\n",
         "a GO:0000001 GO:0000002\nb GO:0000002\n",
         "Entry\tGene Ontology (GO)\na\tx [GO:0000001]; y [GO:0000002]\nb\ty [GO:0000002]\nc\t\n",
         "go_id,gene\nGO:0000001,a\nGO:0000002,a\nGO:0000002,b\n",
@@ -189,6 +199,7 @@ def test_terms_need_not_be_go(write):
     "content",
     [
         "9606.E1 ONE\n9606.E2 TWO\n",
+        "size\tpreferred_name\t#string_protein_id\n5\tONE\t9606.E1\n7\tTWO\t9606.E2\n",
         "#string_protein_id\tpreferred_name\tannotation\n9606.E1\tONE\ta; b\n9606.E2\tTWO\tc; d\n",
         "#string_protein_id\talias\tsource\n9606.E1\tP1\tUniProt_AC\n9606.E1\tONE\tUniProt_GN_Name\n"
         "9606.E1\tTWO\tEnsembl_synonym\n9606.E2\tTWO\tEnsembl_HGNC_symbol\n",
@@ -200,6 +211,14 @@ def test_aliases_bring_all_files_to_the_same_names(write, content):
     terms = read_annotations(write(GAF), aliases=aliases)
     assert (terms["ONE"], terms["TWO"]) == ({"GO:0000009"}, {"GO:0000006"})
     assert swarm_nx.read_groups(write("E1 9606.E2 x\n"), aliases=aliases) == [{"ONE", "TWO", "x"}]
+
+
+@pytest.mark.parametrize("top", ["", "node,community\n"])
+def test_a_total_is_no_member_of_a_group(write, top):
+    groups = swarm_nx.read_groups(write(top + "a,1\nb,1\nc,2\nd,2\nTotal,4\n"))
+    assert (groups, "Total" in groups.notes[0]) == ([{"a", "b"}, {"c", "d"}], True)
+    with pytest.raises(InputError, match="#REF! is a spreadsheet's error"):
+        swarm_nx.read_groups(write(top + "a,1\n#REF!,1\nc,2\nd,2\n"))
 
 
 def test_proteins_that_share_a_name_keep_their_ids_and_both_get_its_terms(write):

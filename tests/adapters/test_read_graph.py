@@ -1,10 +1,14 @@
 import gzip
 import io
+import json
 
 import igraph
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
+import scipy.io
+import scipy.sparse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +16,8 @@ from swarm_nx import InputError, read_graph
 
 ROWS = [("Zoë", "NA", 1.5), ("NA", "007", 2.0), ("007", "C#", 0.25), ("C#", "Zoë", 1.0)]
 EXPECTED = sorted((*sorted(row[:2]), row[2]) for row in ROWS)
+NETWORK = nx.Graph([(u, v, {"weight": weight}) for u, v, weight in ROWS])
+MATRIX = nx.to_pandas_adjacency(NETWORK)
 
 
 def edges_of(graph):
@@ -59,6 +65,14 @@ SAME_GRAPH = {
     "decomposed accent": text().replace("ë", "e\u0308", 1),
     "gzip": gzip.compress(text().encode()),
     "xlsx": workbook(),
+    "fence": "```csv\n" + text() + "```\n",
+    "total": text(top="source,target,weight\n") + "Total,,4.75\n",
+    "title of several words": text("{} {} {}", "Edges from a to b\n"),
+    "title of two words": text("{} {} {}", "My network\nfrom to weight\n"),
+    "adjacency": MATRIX.to_csv(),
+    "adjacency in another order": MATRIX.iloc[:, ::-1].rename_axis("node").to_csv(sep="\t"),
+    "adjacency from R": MATRIX.to_csv(sep=" ", index_label=False),
+    "upper triangle": MATRIX.where(np.triu(MATRIX) > 0).to_csv(sep=";", decimal=","),
 }
 
 
@@ -75,6 +89,9 @@ def test_edge_lists_as_people_save_them(write, name):
         ("gene1 gene2\ngene3 gene4\n", {}, [("gene1", "gene2", None), ("gene3", "gene4", None)]),
         ("gene1 gene2\nTP53 MDM2\n", {}, [("MDM2", "TP53", None)]),
         ("#a,#b\n#b,c\n# remark\n", {}, [("#a", "#b", None), ("#b", "c", None)]),
+        ("a,\u2212\n", {}, [("a", "\u2212", None)]),
+        ("a b -1\nb c 2\n", {"min_score": 0}, [("b", "c", 2)]),
+        (",a,b\na,0,2\nb,3,0\n", {}, [("a", "b", 2), ("b", "a", 3)]),
         ("a b likes\n", {}, [("a", "b", None)]),
         ("from,to,year\na,b,1999\n", {}, [("a", "b", None)]),
         ("a b 1\nb a 2\n", {}, [("a", "b", 1), ("a", "b", 2)]),
@@ -97,6 +114,7 @@ def test_vertex_order_does_not_depend_on_row_order(write):
 
 
 RING = "".join(f"{a},{b}\n" for a, b in zip("abcdefghijk", "bcdefghijka", strict=True))
+MARKET = "%%MatrixMarket matrix coordinate real symmetric\n% note\n3 3 2\n2 1 2.5\n3 2 1\n"
 PAJEK = '*Vertices 4\n1 "a b" 0.1 0.2\n2 c\n3 d\n*Arcs\n1 2 2.5\n*Edges\n2 3\n'
 
 
@@ -118,13 +136,23 @@ PAJEK = '*Vertices 4\n1 "a b" 0.1 0.2\n2 c\n3 d\n*Arcs\n1 2 2.5\n*Edges\n2 3\n'
         ("a.txt", "a b 1700000000\n", "--weight-column"),
         ("a.txt", "from,to,distance\na,b,3\n", "--weight-column 'distance'"),
         ("a.txt", "a\tb\t1,234\n", "decimals or thousands"),
+        ("a.txt", "a,b\n#N/A,c\n", "line 2: #N/A is a spreadsheet's error"),
+        ("a.txt", "a b 1289241911.72\n", "--weight-column"),
+        ("a.txt", "1.5 2.5\n3.5 4.5\n", "--neighbors"),
+        ("a.txt", "Network of 2024\n" + RING.replace(",", " ").replace("\n", " 1\n"), "title"),
+        ("a.txt", ",a,b,c\na,0,1,1\nb,1,0,1\nd,1,1,0\n", "'c' needs both a row and a column"),
+        ("a.mtx", MARKET.replace("3 2 1", "4 2 1"), "line 5: rows run from 1 to 3"),
+        ("a.mtx", MARKET.replace("3 2 1", "3 2"), "line 5: each entry needs 3"),
+        ("a.mtx", MARKET.replace("3 2 1\n", ""), "declares 2 entries"),
+        ("a.json", '{"nodes": [{"id": 1}], "links": [{"source": 1, "target": 2}]}', "no node's id"),
+        ("a.json", '{"name": "something else"}', "not a node-link graph"),
         ("a.txt", "person,friend\n" + RING, "--header"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0", "not a text file"),
         ("a.gz", gzip.compress(b"a b\n" * 99)[:-9], "damaged"),
         ("a.gz", gzip.compress(b"a b\n" * 2**18) * 70, "limit"),
         ("a.gml", "graph [ node [ id 1 ]", "not valid GML"),
         ("a.gml", "graph [" + " a [" * 5000, "nested"),
-        ("a.graphml", "<graphml><graph>", "not valid GraphML"),
+        ("a.graphml", "<graphml><graph>", "not valid XML"),
         ("a.graphml", '<!DOCTYPE a [<!ENTITY b "c">]><graphml/>', "entities"),
         ("a.net", "*Vertices 2000000000\n", "limit"),
         ("a.net", "*Vertices 2\n*Edges\n1 3\n", "line 3"),
@@ -140,7 +168,7 @@ def test_errors_name_the_place_and_cause(write, name, content, words):
 
 
 @pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
-@pytest.mark.parametrize("suffix", ["gml", "graphml", "pajek", "GML.gz"])
+@pytest.mark.parametrize("suffix", ["gml", "graphml", "gexf", "pajek", "GML.gz"])
 def test_what_networkx_and_igraph_write(tmp_path, kind, suffix):
     graph, path = kind(), tmp_path / f"a.{suffix}"
     graph.add_weighted_edges_from([*ROWS, ("NA", "NA", 3.0), ROWS[0]])
@@ -151,6 +179,40 @@ def test_what_networkx_and_igraph_write(tmp_path, kind, suffix):
     assert edges_of(found) == edges_of(igraph.Graph.from_networkx(graph, "name"))
     found.write_graphml(str(tmp_path / "b.xml"))
     assert edges_of(read_graph(tmp_path / "b.xml")) == edges_of(found)
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+@pytest.mark.parametrize("form", [nx.node_link_data, nx.cytoscape_data])
+def test_json_that_networkx_writes(write, kind, form):
+    graph = kind(NETWORK)
+    found = read_graph(write(json.dumps(form(graph))))
+    assert edges_of(found) == edges_of(igraph.Graph.from_networkx(graph, "name"))
+
+
+def test_json_whose_links_give_places(write):
+    d3 = {
+        "nodes": [{"name": "a"}, {"name": "b"}],
+        "links": [{"source": 1, "target": 0, "value": 3}],
+    }
+    assert edges_of(read_graph(write(json.dumps(d3)))) == [("a", "b", 3)]
+
+
+@pytest.mark.parametrize("storage", [np.asarray, scipy.sparse.coo_array, "plain"])
+@pytest.mark.parametrize("directed", [False, True])
+def test_matrices_that_scipy_and_numpy_write(tmp_path, storage, directed):
+    graph = nx.gnp_random_graph(9, 0.4, seed=1, directed=directed)
+    path, cells = tmp_path / "a.txt", nx.to_numpy_array(graph) * 2.5
+    with path.open("wb") as file:
+        np.savetxt(file, cells) if storage == "plain" else scipy.io.mmwrite(file, storage(cells))
+    found = read_graph(path)
+    assert (found.is_directed(), found.ecount()) == (directed, graph.number_of_edges())
+    assert found.get_adjacency(attribute="weight").data == cells.tolist()
+    assert read_graph(path, directed=True).ecount() == np.count_nonzero(cells)
+
+
+def test_what_is_skipped_or_doubtful_is_said(write):
+    notes = read_graph(write("a,b\n#b,c\nA,c\n".encode("utf-16")))["notes"]
+    assert all(words in notes for words in ("utf-16", "line 2: '#b,c'", "'A' and 'a'"))
 
 
 def test_gml_that_would_abort_igraph(write):
@@ -170,6 +232,13 @@ def test_metis_with_weights_and_an_isolate(write):
     assert (graph.vcount(), edges_of(graph)) == (3, [("1", "3", 4)])
 
 
+def damaged(content, edits):
+    for place, length, insert in edits:
+        start = place % (len(content) + 1)
+        content = content[:start] + insert + content[start + length :]
+    return content
+
+
 @settings(max_examples=400)
 @given(
     st.sampled_from(
@@ -177,24 +246,26 @@ def test_metis_with_weights_and_an_isolate(write):
             ("a.csv", text(top="source,target,weight\n")),
             ("a.txt", text("{} {} {}")),
             ("a.net", PAJEK),
+            ("a.mtx", MARKET),
+            ("a.csv", MATRIX.to_csv()),
+            ("a.sif", "a pp b c\nd\n"),
+            ("a.json", json.dumps(nx.node_link_data(NETWORK))),
+            ("a.gexf", "\n".join(nx.generate_gexf(NETWORK))),
             ("a.graph", "3 2 1\n2 5\n1 5 3 1\n2 1\n"),
             ("a.gml", "\n".join(nx.generate_gml(nx.path_graph(3)))),
         ]
     ),
     st.lists(
         st.tuples(
-            st.integers(0, 200), st.integers(0, 9), st.text('\n\t ,;"#*[]-.019ae²', max_size=4)
+            st.integers(0, 900), st.integers(0, 9), st.text('\n\t ,;"#*[]-.019ae²', max_size=4)
         ),
         max_size=4,
     ),
 )
 def test_damaged_files_give_a_graph_or_our_own_error(tmp_path_factory, sample, edits):
     name, content = sample
-    for place, length, insert in edits:
-        start = place % (len(content) + 1)
-        content = content[:start] + insert + content[start + length :]
     path = tmp_path_factory.getbasetemp() / name
-    path.write_bytes(content.encode())
+    path.write_bytes(damaged(content, edits).encode())
     try:
         graph = read_graph(path)
     except InputError as error:

@@ -25,6 +25,12 @@ FORMS = {
     "European": NAMED.to_csv(sep=";", decimal=","),
     "trailing tabs": ("gene\ta\tb\n" + BODY).replace("\n", "\t\r\n"),
     "totals": "gene\ta\tb\n" + BODY + "Total\t9.5\t3.75\n",
+    "totals with a gap, and means": "gene\ta\tb\n" + BODY + "TOTAL:\t\t3.75\nMean\t3.17\t1.25\n",
+    "names last": NAMED.assign(gene=NAMED.index).to_csv(index=False),
+    "names last, under any heading": NAMED.assign(what=NAMED.index).to_csv(index=False),
+    "fence": f"```\n{NAMED.to_csv()}```",
+    "minus sign": NAMED.to_csv().replace("-", "\u2212"),
+    "title of several words": "Levels in two kinds of cell\ngene a b\n" + BODY.replace("\t", " "),
     "title": "My data\n\ngene\ta\tb\n" + BODY,
     "header in a comment": "#gene\ta\tb\n" + BODY,
     "gzip": gzip.compress(NAMED.to_csv().encode()),
@@ -42,6 +48,15 @@ def same(frame, expected):
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_matrix(form, write):
     assert same(read_matrix(write(FORMS[form])), NAMED)
+
+
+@pytest.mark.parametrize("names", [["a", "#N/A", "#REF!"], ["#1", "#2", "#3"], ["a", "b", "Total"]])
+def test_rows_that_only_look_like_comments_or_totals(write, names):
+    assert list(read_matrix(write(NAMED.set_axis(names).to_csv())).index) == names
+
+
+def test_commas_mark_thousands_beside_a_decimal_point(write):
+    assert list(read_matrix(write("x\ty\n1,200.5\t1\n2,000\t2\n"))["x"]) == [1200.5, 2000]
 
 
 def test_workbook(tmp_path):

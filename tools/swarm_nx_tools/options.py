@@ -5,7 +5,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from enum import Enum, auto
 from pathlib import Path
 from time import monotonic
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 EXAMPLE_PREFIX, RESULT_PREFIX = "example:", "result:"
 REPORT_SUFFIX, PLOT_SUFFIXES = ".html", (".png", ".svg", ".pdf")
+_TABLE_FIELDS = "log2", "transpose", "row_names", "missing"
+_EDGE_FIELDS = "directed", "source_column", "target_column", "weight_column"
 
 
 class Role(Enum):
@@ -44,6 +46,21 @@ class Request(BaseModel):
 
     _progress: bool | Callable[[Step], object] = PrivateAttr(False)
     _deadline: float | None = PrivateAttr(None)
+    _folder: Path | None = PrivateAttr(Path())
+    _confined: bool = PrivateAttr(False)
+
+    @property
+    def folder(self) -> Path | None:
+        """The working folder or the server's root; None where files are off."""
+        return self._folder
+
+    @property
+    def confined(self) -> bool:
+        """Whether nothing outside `folder` may be opened or listed."""
+        return self._confined
+
+    def confined_to(self, root: Path | None) -> None:
+        self._folder, self._confined = root, True
 
     def watched_by(self, progress: bool | Callable[[Step], object], deadline: float | None) -> Self:
         """Take the wrapper's progress callable, and the moment by which it needs an answer."""
@@ -185,15 +202,34 @@ class GraphFileOptions(TextOptions):
 class GraphInput(GraphFileOptions):
     path: InputFile = Field(
         None,
-        description="Edge list, GML, GraphML, Pajek, METIS, STRING, BioGRID, MITAB or SIF file, "
-        "or example:karate.",
+        description="A network in any usual format, a table (see neighbors), or example:karate.",
     )
     edges: Annotated[list[tuple[str, str] | tuple[str, str, float]] | None, Role.MCP_ONLY] = Field(
         None,
         description="A small graph, instead of path: rows of source, target and optional weight.",
     )
+    neighbors: int | None = Field(
+        None, ge=1, description="Path is a table: join each row to this many."
+    )
+    metric: Literal["euclidean", "correlation", "cosine"] | None = Field(
+        None, description="Between rows. With min_score alone, joins all that reach it."
+    )
+    log2: bool | None = Field(None, description="For a table: take log2.")
+    transpose: bool = Field(False, description="For a table: join columns.")
+    row_names: bool | None = Field(None, description="Column 1 names the rows.")
+    missing: list[str] = Field([], description="Codes for a gap.")
+    drop_missing: bool = Field(False, description="Drop rows with gaps.")
 
     def read_graph(self) -> "EdgeList":
+        if self.path is not None and self.edges is None and (self.neighbors or self.metric):
+            return self._graph_from_table()
+        self._refuse(
+            "neighbors",
+            "metric",
+            *_TABLE_FIELDS,
+            "drop_missing",
+            why="is for a table, given as path with --neighbors",
+        )
         if self.path is not None and self.edges is None:
             return self.read_graph_file(self.path)
         if self.path is None and self.edges is not None:
@@ -204,3 +240,23 @@ class GraphInput(GraphFileOptions):
                 self.edges, GraphOptions(self.directed, self.unweighted, min_score=self.min_score)
             )
         raise InputError("Give either path (a file, or example:karate) or edges, and not both.")
+
+    def _graph_from_table(self) -> "EdgeList":
+        from swarm_nx_adapters.api.neighbors import neighbor_edges
+        from swarm_nx_adapters.inputs.matrices import as_matrix
+        from swarm_nx_tools.matrix_options import MatrixInput
+
+        self._refuse(*_EDGE_FIELDS, why="is for a network's file, not for a table")
+        table = MatrixInput(
+            **self.model_dump(include={"path", "header", "encoding", *_TABLE_FIELDS})
+        )
+        read, warning = table.read_matrix(None if self.drop_missing else "give --drop-missing")
+        matrix = as_matrix(read.frame, gaps="drop" if self.drop_missing else "refuse")
+        edges = neighbor_edges(matrix, self.neighbors, self.metric or "euclidean", self.min_score)
+        notes = (*filter(None, [warning]), *read.notes, *edges.notes)
+        return replace(edges, weights=None if self.unweighted else edges.weights, notes=notes)
+
+    def _refuse(self, *names: str, why: str) -> None:
+        for name in names:
+            if getattr(self, name):
+                raise InputError(f"--{name.replace('_', '-')} {why}. Leave it out.")

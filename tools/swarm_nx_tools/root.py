@@ -1,10 +1,20 @@
 """Keep an agent's reads and writes under one folder."""
 
 import os
+import re
+from collections import deque
+from itertools import islice
 from pathlib import Path
 
 from swarm_nx.errors import InputError
 from swarm_nx_tools.options import Request, Role
+
+_DATA_NAME = re.compile(
+    r"(?i)\.(csv|tsv|txt|tab|dat|xlsx|gct|soft|annot|json|gmt|gaf|obo|edges|edgelist|ncol|mtx|gml"
+    r"|graphml|gexf|xml|cyjs|net|paj|graph|metis|sif|mitab)(\.gz)?$"
+)
+# Folders of programs, and how much of a tree a listing looks at.
+_NOT_DATA, MAX_ENTRIES = {"node_modules", "__pycache__", "site-packages", "venv"}, 5000
 
 
 def choose_root(given: Path | None) -> Path | None:
@@ -19,6 +29,7 @@ def choose_root(given: Path | None) -> Path | None:
 
 def confine(request: Request, root: Path | None) -> None:
     """Replace each of the request's paths by the real one, which must lie under the root."""
+    request.confined_to(root)
     for field, path in request.files(Role.INPUT_FILE):
         file = _under(root, path)
         if not os.path.isfile(file):
@@ -29,6 +40,32 @@ def confine(request: Request, root: Path | None) -> None:
         if os.path.lexists(file) and not getattr(request, "overwrite", False):
             raise InputError(f"{path} exists. Choose another name, or pass overwrite=true.")
         setattr(request, field, str(file))
+
+
+def data_files(folder: Path, confined: bool) -> tuple[dict[str, int], bool]:
+    """Sizes by path, shallowest first, and whether that is all. No file is opened.
+
+    Links to folders are never followed, and if `confined`, links that leave `folder` are left out.
+    """
+    sizes, waiting, room = {}, deque([folder]), MAX_ENTRIES
+    while waiting and room:
+        try:
+            with os.scandir(waiting.popleft()) as listing:
+                paths = sorted(Path(entry.path) for entry in islice(listing, room))
+        except OSError:
+            continue
+        room -= len(paths)
+        for path in paths:
+            if path.name.startswith(".") or path.name in _NOT_DATA or not path.name.isprintable():
+                continue
+            if confined and not Path(os.path.realpath(path)).is_relative_to(folder):
+                continue
+            if os.path.isdir(path) and not path.is_symlink():
+                waiting.append(path)
+            elif os.path.isfile(path) and _DATA_NAME.search(path.name):
+                shown = path.relative_to(folder) if confined else path
+                sizes[shown.as_posix()] = os.path.getsize(path)
+    return sizes, room > 0
 
 
 def _under(root: Path | None, path: str) -> Path:

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.table import Table, clean_name, open_table, plain_word
 from swarm_nx_adapters.inputs.edges import EdgeList
 
 # The sources in protein.aliases that give a gene's usual name, best first.
 _USUAL_NAMES = ["Ensembl_HGNC_symbol", "SGD_PRIMARY", "UniProt_GN_Name", "BLAST_UniProt_GN_Name"]
 _RANKS = {source: rank for rank, source in enumerate(_USUAL_NAMES)}
+_IDENTIFIER = re.compile("(string)?(protein)?(external)?id|identifier")
+_NAME_HEADINGS = "preferredname", "alias", "symbol", "genesymbol", "name"
 
 
 @dataclass(frozen=True)
@@ -45,20 +47,32 @@ def read_aliases(path: FilePath | Aliases) -> Aliases:
     table = open_table(open_source(path))
     if table.width < 2:
         raise table.source.error("it needs two columns: an identifier, then a name for it.")
-    header = [plain_word(cell) for cell in table.remark or table.head[0].cells]
-    sourced = header[1:2] == ["alias"] and table.width > 2
+    skip, columns = _columns(table)
     owners: dict[str, str | None] = {}
     usual: dict[str, tuple[int, str]] = {}
-    for _, cells in table.rows():
-        protein, alias = map(clean_name, [*cells, ""][:2])
-        if not protein or alias in ("", "-", "NA"):
+    for _, cells in table.rows(skip):
+        cells += [""] * (table.width - len(cells))
+        protein, alias = clean_name(cells[columns[0]]), clean_name(cells[columns[1]])
+        if not protein or alias in ("", "-", "NA", "#N/A"):
             continue
         if owners.setdefault(alias, protein) != protein:
             owners[alias] = None
-        rank = _RANKS.get(cells[-1], len(_RANKS)) if sourced else 0
+        rank = _RANKS.get(cells[columns[2]].strip(), len(_RANKS)) if columns[2:] else 0
         if protein not in usual or rank < usual[protein][0]:
             usual[protein] = rank, alias if rank < len(_RANKS) else protein
     return Aliases(_shown({p: name for p, (_, name) in usual.items()}, owners), table.source.name)
+
+
+def _columns(table: Table) -> tuple[int, list[int]]:
+    """The rows that a header takes, and the columns of identifier, name and, if any, its source."""
+    for skip, cells in (0, table.remark), (1, table.head[0].cells):
+        words = [plain_word(cell) for cell in cells]
+        identifiers = [i for i, word in enumerate(words) if _IDENTIFIER.fullmatch(word)]
+        names = [words.index(word) for word in _NAME_HEADINGS if word in words]
+        if identifiers and names:
+            sourced = "alias" in words and "source" in words
+            return skip, [identifiers[0], names[0], *([words.index("source")] if sourced else [])]
+    return 0, [0, 1]
 
 
 def _shown(usual: dict[str, str], owners: dict[str, str | None]) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """Terms of proteins: GAF 2.x, SGD's slim mapping, and plain tables."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from swarm_nx_adapters.formats.table import Table, clean_name, open_table, plain
 from swarm_nx_adapters.inputs.annotations import Annotations, split_terms
 
 _GO_ID = re.compile(r"GO:\d{7}")
+_SGD_ID, _TAXON = re.compile(r"S\d{9}"), re.compile(r"(?i)taxon:\d")
 _TERM_NAME = re.compile(r"(go|term|goterm)(name|label|description)|(go)?term")
 _PROTEIN = re.compile(r"(protein|gene|orf|node|entry)(stable)?(s|id|name|symbol)?|id|name|symbol")
 
@@ -104,20 +105,46 @@ def _collect(records: Iterator[Record], aliases: Aliases | None) -> Annotations:
 
 
 def _records(source: Source) -> Iterator[Record]:
-    source.data = (
-        re.sub(rb'(^|\n)"?!.*', rb"\1", source.data) if b"!" in source.data else source.data
-    )
+    if b"!" in source.data:
+        source.data = re.sub(rb'(^|\n)"?!.*', rb"\1", source.data)
+    if any(spelling in source.data for spelling in (b"go:", b"Go:", b"gO:", b"GO_")):
+        source.data = re.sub(rb"(?i)\bgo[:_](?=\d{7})", b"GO:", source.data)
     table = open_table(source, ragged=True)
     sample = [row.cells for row in table.head]
 
-    def mostly(column: int, test: Callable[[str], object]) -> bool:
-        return 2 * sum(len(c) > column and bool(test(c[column])) for c in sample) >= len(sample)
+    def columns_of(test: Callable[[str], object]) -> list[int]:
+        passed = Counter(i for cells in sample for i, cell in enumerate(cells[:50]) if test(cell))
+        return [column for column, count in passed.items() if 2 * count >= len(sample)]
 
-    if mostly(4, _GO_ID.fullmatch) and mostly(8, aspect_of):
+    aspects, sgd_ids = columns_of(aspect_of), columns_of(_SGD_ID.search)
+    if 4 in columns_of(_GO_ID.fullmatch) and 8 in aspects:
         return _gaf(table)
-    if table.width >= 7 and mostly(3, aspect_of) and mostly(2, re.compile(r"S\d{9}").search):
+    if (
+        2 in sgd_ids
+        and 3 in aspects
+        and columns_of(_GO_ID.fullmatch) in ([5], [])
+        and table.width > 6
+    ):
         return _slim(table)
-    return _plain(open_table(source))
+    standard = aspects and table.width > 5 and (sgd_ids or columns_of(_TAXON.match))
+    table = open_table(source)
+    if standard and not any(map(_PROTEIN.fullmatch, _header(table)[0])):
+        raise source.error(
+            "it looks like a GAF or SGD's slim mapping with its columns moved. Restore their "
+            "order, or add a header that calls one column `protein`."
+        )
+    return _plain(table)
+
+
+def _header(table: Table) -> tuple[list[str], int]:
+    """The columns' names as plain words, and how many rows they take."""
+    first = table.head[0].cells
+    words = [plain_word(cell) for cell in first]
+    if not any(map(_GO_ID.search, first)) and any(
+        _PROTEIN.fullmatch(word) or _TERM_NAME.fullmatch(word) for word in words
+    ):
+        return words, 1
+    return [plain_word(cell) for cell in table.remark], 0
 
 
 def _gaf(table: Table) -> Iterator[Record]:
@@ -140,12 +167,7 @@ def _slim(table: Table) -> Iterator[Record]:
 def _plain(table: Table) -> Iterator[Record]:
     """A protein, then its terms: the GO ids anywhere in the row, or else the later cells."""
     has_go = re.search(_GO_ID.pattern.encode(), table.source.data) is not None
-    first = table.head[0].cells
-    titles = [plain_word(cell) for cell in first if not _GO_ID.search(cell)]
-    headed = len(titles) == len(first) and any(
-        _PROTEIN.fullmatch(title) or _TERM_NAME.fullmatch(title) for title in titles
-    )
-    words = [plain_word(cell) for cell in (first if headed else table.remark)]
+    words, headed = _header(table)
     sample = [row.cells for row in table.head[headed:]]
     columns = [
         {cells[column] for cells in sample if len(cells) > column and cells[column]}
@@ -155,10 +177,12 @@ def _plain(table: Table) -> Iterator[Record]:
     if not free or table.width < 2:
         raise table.source.error("it needs a column of proteins and one of terms.")
     protein = next((i for i in free if i < len(words) and _PROTEIN.fullmatch(words[i])), free[0])
+    if len(free) > 1:
+        table.source.note(f"Proteins come from column {protein + 1} of {table.source.name}.")
     aspects = (i for i in free if has_go and i != protein and all(map(aspect_of, columns[i])))
     aspect = next(aspects, None)
     name = next((i for i in free if i < len(words) and _TERM_NAME.fullmatch(words[i])), None)
-    for _, cells in table.rows(int(headed)):
+    for _, cells in table.rows(headed):
         cells += [""] * (table.width - len(cells))
         identifier, cells[protein] = cells[protein], ""
         rest = "|".join(cells)

@@ -50,9 +50,11 @@ def read_biclusters(path: FilePath, *, encoding: str | None = None) -> list[Name
 
 def holds_biclusters(path: FilePath, encoding: str | None) -> bool:
     """Whether a file of groups is one for `read_biclusters`."""
-    if is_example(path):
-        return False
-    start = open_source(path, encoding).data[:5000].lower()
+    return not is_example(path) and starts_like_biclusters(open_source(path, encoding))
+
+
+def starts_like_biclusters(source: Source) -> bool:
+    start = source.data[:5000].lower()
     return (
         re.search(rb'"kind": *"biclusters"|\bbicluster\b.*\baxis\b|\baxis\b.*\bbicluster\b', start)
         is not None

@@ -8,9 +8,17 @@ from typing import Any, Literal, get_args
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import GROUPINGS
 from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
+from swarm_nx_adapters.formats.layout import SEPARATORS, SPREADSHEET_ERROR
 from swarm_nx_adapters.formats.saved import load
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.formats.table import SEPARATORS, Table, clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.table import (
+    Table,
+    clean_name,
+    note_lookalikes,
+    open_table,
+    plain_word,
+    without_total,
+)
 from swarm_nx_adapters.formats.table_writers import unguarded
 from swarm_nx_adapters.inputs.options import check_choice
 from swarm_nx_adapters.results.base import Groups
@@ -71,6 +79,8 @@ def read_groups(
             return found
     else:
         found = _parse(source, layout)
+        for name in filter(SPREADSHEET_ERROR.fullmatch, set().union(*found)):
+            raise source.error(f"{name} is a spreadsheet's error, not a name. Mend or remove it.")
     rename = (Aliases({}, "") if aliases is None else read_aliases(aliases)).of_all
     groups = FileGroups(rename(map(str, group)) for group in found)
     groups.notes = source.notes if source else []
@@ -82,13 +92,13 @@ def read_groups(
 def _parse(source: Source, layout: Layout) -> list[set[str]]:
     if layout == "gmt" or (layout == "auto" and source.suffix == ".gmt"):
         return _gmt(open_table(source, "\t", ragged=True))
-    table = open_table(source, _separator(source), ragged=True)
+    table = without_total(open_table(source, _separator(source), ragged=True))
     if layout != "lines":
-        titled = open_table(replace(source, notes=[]))
+        titled = replace(open_table(replace(source, notes=[])), source=source)
         if (groups := _from_header(titled)) is not None:
             return groups
     rows = [_names(row.cells) for row in table.rows()]
-    if layout == "table" or (layout == "auto" and _are_labels(rows)):
+    if layout == "table" or (layout == "auto" and are_labels(rows)):
         source.notes.append(f"Read {source.name} as a node and its group on each row.")
         return _labelled(table, 0, 0, 1)
     source.notes.append(f"Read {source.name} as one group a line.")
@@ -112,6 +122,18 @@ def _gmt(table: Table) -> list[set[str]]:
 
 
 def _from_header(table: Table) -> list[set[str]] | None:
+    match find_header(table):
+        case skip, [members]:
+            cells = [row.cells[members] for row in table.rows(skip, members + 1)]
+            mark = next((mark for mark in "|;," if any(mark in cell for cell in cells)), None)
+            return [set(_names(_as_typed(cell, table).split(mark))) for cell in cells]
+        case skip, [node, group]:
+            return _labelled(table, skip, node, group)
+    return None
+
+
+def find_header(table: Table) -> tuple[int, list[int]] | None:
+    """The rows that a header takes, and its column of members, or those of node and group."""
     tops = [(row.cells, skip) for skip, row in enumerate(table.head[:2], 1)]
     for header, skip in [*tops, (table.remark, 0)]:
         words = [plain_word(cell) for cell in header]
@@ -122,15 +144,13 @@ def _from_header(table: Table) -> list[set[str]] | None:
         if node is None:
             node = next((i for i, word in enumerate(words) if word in ("id", "name", "")), None)
         if members is not None and len(words) > 1:
-            cells = [row.cells[members] for row in table.rows(skip, members + 1)]
-            mark = next((mark for mark in "|;," if any(mark in cell for cell in cells)), None)
-            return [set(_names(_as_typed(cell, table).split(mark))) for cell in cells]
+            return skip, [members]
         if node is not None and group is not None:
-            return _labelled(table, skip, node, group)
+            return skip, [node, group]
     return None
 
 
-def _are_labels(rows: list[list[str]]) -> bool:
+def are_labels(rows: list[list[str]]) -> bool:
     """Whether two columns without a header are nodes and labels, rather than groups of two."""
     if any(len(row) != 2 for row in rows):
         return False
@@ -143,8 +163,11 @@ def _labelled(table: Table, skip: int, node: int, group: int) -> list[set[str]]:
     for _, cells in table.rows(skip, max(node, group) + 1):
         name, label = _as_typed(clean_name(cells[node]), table), clean_name(cells[group])
         # scikit-learn labels noise -1.
-        if name and label not in ("", "-1", "NA"):
+        if name and label not in ("", "-1", "NA", "#N/A"):
             members[label].add(name)
+    if not members:
+        table.source.note(f"No row of {table.source.name} has both a node and a group.")
+    note_lookalikes(table.source, members)
     return list(members.values())
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Hashable
 
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word, without_total
 
 _HEADER_WORD = re.compile("node|vertex|name|label|communit|group|cluster|class|module|type")
 
 
 def read_node_labels(path: FilePath, nodes: Collection[Hashable]) -> dict[str, str]:
     """From the first two columns."""
-    table = open_table(open_source(path))
+    table = without_total(open_table(open_source(path)))
     if table.width < 2:
         raise table.source.error("it has one column. Give each row a node and its label.")
     first = table.head[0].cells

@@ -4,9 +4,10 @@ import codecs
 import gzip
 import io
 import os
-import warnings
+import re
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
@@ -33,9 +34,17 @@ class Source:
     """What readers decided about the file, for summaries."""
     lines_above: int = 0
     """Where `data` is a part of the file, how many lines come before it."""
+    encoding: str = "utf-8"
+    comments: dict[int, str] = field(default_factory=dict, repr=False)
+    """By number, the lines that were emptied because they are comments."""
 
     def text(self) -> str:
         return self.data.decode()
+
+    def note(self, decision: str) -> None:
+        """Add a note once, though a file may be looked at twice."""
+        if decision not in self.notes:
+            self.notes.append(decision)
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return InputError(f"{self.place(line)}: {problem}")
@@ -59,32 +68,42 @@ def open_source(path: FilePath, encoding: str | None = None) -> Source:
         data = _as_utf8(raw, encoding, source).removeprefix(codecs.BOM_UTF8)
     if b"\0" in data:
         raise source.error("this is not a text file. If it is UTF-16, give --encoding utf-16-le.")
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    if b"```" in data[:100] or b"```" in data[-100:]:  # copied from a chat or a README
+        data = re.sub(rb"(?m)^```\w* *$", b"", data)
     if not data or data.isspace():
         raise source.error("the file is empty.")
-    source.data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    source.data = data
     return source
 
 
 def _read_bytes(file: Path, source: Source) -> bytes:
     try:
         _check_length(file.stat().st_size, MAX_BYTES, source)
-        packed = file.read_bytes()
-        if not packed.startswith(b"\x1f\x8b"):
-            return packed
-        limit, unpacked = _expansion_limit(packed), io.BytesIO()
-        with gzip.open(io.BytesIO(packed)) as archive:
-            while block := archive.read(2**20):
-                unpacked.write(block)
-                _check_length(unpacked.tell(), limit, source)
-        return unpacked.getvalue()
+        with file.open("rb") as stream:
+            raw = _read_within(stream, lambda: MAX_BYTES, source)
+        if not raw.startswith(b"\x1f\x8b"):
+            return raw
+        packed = io.BytesIO(raw)
+        with gzip.open(packed) as archive:
+            return _read_within(archive, lambda: _expansion_limit(packed.tell()), source)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise source.error(f"the gzip archive is damaged ({error}). Fetch it again.") from None
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}. Check the path.") from None
 
 
-def _expansion_limit(packed: bytes) -> int:
-    return min(MAX_BYTES, max(ALWAYS_EXPANDED, MAX_EXPANSION * len(packed)))
+def _read_within(stream: io.BufferedIOBase, limit: Callable[[], int], source: Source) -> bytes:
+    """Block by block, since neither a pipe nor an archive can be trusted to end."""
+    content = io.BytesIO()
+    while block := stream.read(2**20):
+        content.write(block)
+        _check_length(content.tell(), limit(), source)
+    return content.getvalue()
+
+
+def _expansion_limit(packed_bytes: int) -> int:
+    return min(MAX_BYTES, max(ALWAYS_EXPANDED, MAX_EXPANSION * packed_bytes))
 
 
 def _check_length(length: int, limit: int, source: Source) -> None:
@@ -98,37 +117,38 @@ def _check_length(length: int, limit: int, source: Source) -> None:
 def _as_utf8(raw: bytes, encoding: str | None, source: Source) -> bytes:
     if encoding is None and raw.isascii() and b"\0" not in raw:
         return raw  # without the decoded copies, which would triple a large file's memory
-    if encoding is None:
-        # Tables of symbols look like noise to the detector, so its threshold is lifted.
-        match = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-        best = match.best()
-        if best is None:
-            raise source.error("it is not UTF-8, UTF-16 or Windows-1252 text. Give --encoding.")
-        encoding = best.encoding
+    encoding = encoding or _detect_encoding(raw, source)
     try:
-        name = codecs.lookup(encoding).name
+        source.encoding = codecs.lookup(encoding).name
         text = raw.decode(encoding)
-        data = raw if name == "utf-8" else text.encode()
-    except (LookupError, UnicodeError) as error:
+        data = raw if source.encoding == "utf-8" else text.encode()
+    except (LookupError, ValueError) as error:
         raise source.error(f"cannot read it as {encoding} ({error}). Give --encoding.") from None
-    if name != "utf-8":
-        source.notes.append(f"Read {source.name} as {name} text; --encoding overrides that.")
+    source.note(f"Read {source.name} as {source.encoding} text; --encoding overrides that.")
     return data
 
 
+def _detect_encoding(raw: bytes, source: Source) -> str:
+    # Tables of symbols look like noise to the detector, so its threshold is lifted.
+    matches = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
+        raise source.error("it is not UTF-8, UTF-16 or Windows-1252 text. Give --encoding.")
+    # Other text is hardly ever valid UTF-8 by chance, apart from UTF-16 with its zero bytes.
+    valid = any("utf_8" in match.could_be_from_charset for match in matches)
+    return "utf_8" if valid and b"\0" not in raw else matches[0].encoding
+
+
 def _sheet_as_text(raw: bytes, source: Source) -> str:
-    import pandas as pd
+    from swarm_nx_adapters.formats.workbook import largest_sheet
 
     try:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(raw)).infolist())
-        _check_length(unpacked, _expansion_limit(raw), source)
-        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            sheets = pd.read_excel(io.BytesIO(raw), None, header=None, dtype=str, na_filter=False)
+        _check_length(unpacked, _expansion_limit(len(raw)), source)
+        text, chosen = largest_sheet(raw, unpacked)
     except InputError:
         raise
     except Exception as error:  # A damaged workbook surfaces as almost any exception.
-        raise source.error(f"it is not an xlsx workbook ({error}). Unpack or resave it.") from None
-    name = max(sheets, key=lambda sheet: sheets[sheet].size)
-    if len(sheets) > 1:
-        source.notes.append(f"Read the largest sheet of {source.name}, {name!r}.")
-    return str(sheets[name].to_csv(sep="\t", header=False, index=False))
+        raise source.error(f"cannot read it as xlsx ({error}). Unpack or resave it.") from None
+    if chosen is not None:
+        source.note(f"Read the largest sheet of {source.name}, {chosen!r}.")
+    return text

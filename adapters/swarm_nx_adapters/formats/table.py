@@ -1,32 +1,26 @@
 """The one reader of delimited text: for edges, matrices, groups, annotations and references."""
 
-import csv
 import io
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from swarm_nx_adapters.formats import layout
+from swarm_nx_adapters.formats.layout import Row, is_number, split_line, trimmed
 from swarm_nx_adapters.formats.source import Source
 
-# In order of preference. A space stands for any run of spaces and tabs.
-SEPARATORS = "\t", ";", ",", "|", " "
-SAMPLE_ROWS, MAX_TITLES = 200, 10
-PIECE_BYTES = 2**24
+SAMPLE_ROWS, PIECE_BYTES = 200, 2**24
+# Short rows are filled up to the first rows' width, but not without bound.
+MAX_COLUMNS, MAX_ABSENT_CELLS = 1_000_000, 50_000_000
 _FILLER = b' \t\n,;|"'
-_NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-    """Stripped, and without the empty ones at the end."""
+_TOTAL = re.compile("(grand)?totals?|sum")
+_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+"
 
 
 @dataclass(frozen=True)
@@ -51,7 +45,12 @@ class Table:
         """
         if skip >= len(self.head):
             raise self.source.error("it has a header but no rows.")
-        first = self.head[skip].line
+        first, data = self.head[skip].line, self.source.data
+        if self.width * data.count(b"\n") > len(data) + MAX_ABSENT_CELLS:
+            raise self.source.error(
+                f"most rows are far shorter than the first ones, of {self.width:,} cells. The "
+                f"limit is {MAX_ABSENT_CELLS:,} absent cells. Give all rows the same columns."
+            )
         try:
             frame = self._parse(first, numeric, gaps)
         except ValueError as error:
@@ -114,9 +113,13 @@ class Table:
         """A column of text as floats, with NaN for gaps and for whatever is not a number."""
         text = cells.astype(str).str.strip().str.replace("\u2212", "-")
         text = text.mask(text.isin(list(gaps)), "")
+        if text.str.fullmatch(_THOUSANDS + r"\.\d+").any():  # so here commas mark thousands
+            text = text.mask(
+                text.str.fullmatch(_THOUSANDS + r"(\.\d+)?"), text.str.replace(",", "")
+            )
         commas = text[text.str.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?")]
         if len(commas) and not text.str.contains(r"\d\.\d").any():
-            if self.separator != ";" and commas.str.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}").all():
+            if self.separator != ";" and commas.str.fullmatch(_THOUSANDS).all():
                 raise self.source.error(
                     f"the comma in {commas.iloc[0]!r} could mark decimals or thousands. Save the "
                     "numbers with a decimal point and no other marks.",
@@ -182,7 +185,7 @@ def open_table(source: Source, separator: str | None = None, *, ragged: bool = F
 
     Where rows are `ragged`, a short one at the top is no title.
     """
-    comments = _blank_comments(source)
+    layout.blank_comments(source)
     filled = (
         (number, line.decode())
         for number, line in enumerate(io.BytesIO(source.data), 1)
@@ -194,34 +197,61 @@ def open_table(source: Source, separator: str | None = None, *, ragged: bool = F
         del lines[min(lines)]
     if not lines:
         raise source.error("it holds only comments and empty rows.")
-    separator = separator or _find_separator(list(lines.values()))
+    if not ragged and any(max(map(x.count, "\t;,")) >= MAX_COLUMNS for x in lines.values()):
+        raise source.error(f"it is past the limit of {MAX_COLUMNS:,} columns. Transpose it.")
+    separator = separator or layout.find_separator(list(lines.values()))
     split = {number: split_line(line, separator) for number, line in lines.items()}
-    rows = [Row(number, _trimmed(cells)) for number, cells in split.items() if _trimmed(cells)]
+    rows = [Row(number, kept) for number, cells in split.items() if (kept := trimmed(cells))]
     if not rows:
         raise source.error("it holds only empty rows.")
-    if titles := 0 if ragged else _count_titles(rows):
-        source.notes.append(f"Skipped the title above line {rows[titles].line} of {source.name}.")
-    head = rows[titles:]
-    remark = _trimmed(split_line(comments.get(head[0].line - 1, ""), separator))
+    head = rows if ragged else _below_titles(rows, separator, source)
+    if among_rows := [line for line in source.comments if line > head[0].line]:
+        source.note(
+            f"Skipped {len(among_rows):,} comments among the rows of {source.name}, from line "
+            f"{among_rows[0]}: {source.comments[among_rows[0]]!r:.40}. Quotes make a name of one."
+        )
+    above = source.comments.get(head[0].line - 1, "").lstrip("#% \t")
+    remark = trimmed(split_line(above, separator))
     return Table(source, separator, head, remark, max(len(split[row.line]) for row in head))
 
 
-def split_line(line: str, separator: str) -> list[str]:
-    line = line.replace("\t", " ").strip() if separator == " " else line.rstrip("\n")
-    if '"' not in line:
-        return (
-            [cell for cell in line.split(" ") if cell]
-            if separator == " "
-            else line.split(separator)
-        )
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error:  # a cell beyond the csv module's length limit
-        return line.split(separator)
+def _below_titles(rows: list[Row], separator: str, source: Source) -> list[Row]:
+    head = rows[layout.count_titles(rows) :]
+    if separator == " " and layout.has_wordy_title(head):
+        head = head[1:]
+    if len(head) < len(rows):
+        title = " ".join(rows[0].cells)
+        source.note(f"Skipped the title above line {head[0].line} of {source.name}: {title!r:.60}.")
+    return head
 
 
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+def without_total(table: Table) -> Table:
+    """Drop a last row of `Total` and numbers, from a table in which names are what counts."""
+    source = table.source
+    end = len(source.data) - len(tail := source.data[-1000:]) + len(tail.rstrip(_FILLER[:-1]))
+    start = source.data.rfind(b"\n", 0, end) + 1
+    cells = trimmed(split_line(source.data[start:end].decode(), table.separator))
+    words = [cell for cell in cells if cell and not is_number(cell)]
+    if not is_total("".join(words)) or len(table.head) < 3:
+        return table
+    source.data = source.data[:start]
+    source.note(f"Left out the last row of {source.name}, {' '.join(words)}.")
+    lines = source.data.count(b"\n")
+    return replace(table, head=[row for row in table.head if row.line <= lines] or table.head)
+
+
+def is_total(name: str) -> bool:
+    return _TOTAL.fullmatch(plain_word(name)) is not None
+
+
+def note_lookalikes(source: Source, names: Iterable[str]) -> None:
+    """Names are kept as typed, but `TP53` beside `tp53` is more often a slip than not."""
+    seen: dict[str, str] = {}
+    for name in names:
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).lower().rstrip("."), name)
+        if other != name:
+            source.note(f"{other!r:.40} and {name!r:.40} in {source.name} count as different.")
+            return
 
 
 def plain_word(name: str) -> str:
@@ -231,7 +261,9 @@ def plain_word(name: str) -> str:
 
 def clean_name(name: str) -> str:
     """Names that look the same are the same; otherwise they stay as typed."""
-    return name.strip() if name.isascii() else unicodedata.normalize("NFC", name.strip())
+    if name.isascii():
+        return name.strip()
+    return unicodedata.normalize("NFC", name.replace("\xa0", " ").strip())
 
 
 def encode_names(cells: Any) -> tuple[np.ndarray, list[str]]:
@@ -246,66 +278,3 @@ def encode_names(cells: Any) -> tuple[np.ndarray, list[str]]:
         names.sort(key=len)
     place = dict(zip(names, range(len(names)), strict=True))
     return np.array([place[name] for name in cleaned], np.uint32)[codes], names
-
-
-def _trimmed(cells: Iterable[str]) -> list[str]:
-    kept = [cell.strip() for cell in cells]
-    while kept and not kept[-1]:
-        kept.pop()
-    return kept
-
-
-def _blank_comments(source: Source) -> dict[int, str]:
-    """Empty the comment lines, so that line numbers hold; return the leading ones by number."""
-    # Where names such as hashtags start with a mark, only a mark and a space make a comment.
-    named = re.search(rb'(?m)^(?:[^#%\s]|[#%]\w)\S*[\t;,| ]"?[#%]\w', source.data[:100_000])
-    marks = rb"[#%](?!\w)" if named else rb"[#%]"
-    leading = {}
-    for number, line in enumerate(io.BytesIO(source.data), 1):
-        if re.match(rb"[ \t]*" + marks, line):
-            leading[number] = line.decode().lstrip("#% \t")
-        elif line.strip() and number > len(leading) + MAX_TITLES:
-            break
-    if b"#" in source.data or b"%" in source.data:
-        source.data = re.sub(rb"(?m)^[ \t]*" + marks + rb".*", b"", source.data)
-    return leading
-
-
-def _find_separator(lines: list[str]) -> str:
-    """The one that cuts the most lines into the same number of cells, two or more."""
-
-    def agreement(separator: str) -> int:
-        widths = Counter(len(split_line(line, separator)) for line in lines)
-        usual = max((lines for width, lines in widths.items() if width > 1), default=0)
-        if separator == "," and all(map(_has_only_decimal_commas, lines[1:] or lines)):
-            return 0
-        if separator == "\t" and all(map(_is_aligned, lines)):
-            return 0
-        # Names may hold spaces, so any other separator wins if it fits most lines.
-        return usual if separator == " " else 2 * usual
-
-    return max(SEPARATORS, key=agreement) if any(map(agreement, SEPARATORS)) else "\t"
-
-
-def _is_aligned(line: str) -> bool:
-    """Whether runs of spaces part columns too; a name has single ones."""
-    return re.search(r"\S  +\S", line) is not None
-
-
-def _has_only_decimal_commas(line: str) -> bool:
-    words = line.split()
-    return len(words) > 2 and all(is_number(word) for word in words if "," in word)
-
-
-def _count_titles(rows: list[Row]) -> int:
-    """How many rows stand above the table: lone cells, or lines set off by an empty one."""
-    widths = Counter(len(row.cells) for row in rows)
-    usual = max(widths, key=lambda width: (widths[width], width))
-    titles = 0
-    for count, (row, below) in enumerate(pairwise(rows[: MAX_TITLES + 1]), 1):
-        if len(row.cells) == usual:
-            break
-        lone = len(row.cells) == 1
-        if below.line > row.line + 1 or (lone and titles == count - 1):
-            titles = count
-    return titles

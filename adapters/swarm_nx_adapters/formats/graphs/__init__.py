@@ -27,21 +27,25 @@ _BY_SUFFIX = {
     ".metis": "metis",
     ".sif": "sif",
     ".mitab": "mitab",
+    ".mtx": "matrix_market",
+    ".gexf": "gexf",
+    ".json": "node_link",
+    ".cyjs": "node_link",
 }
 _BY_START = {
-    b"<?xml": "graphml",
-    b"<graphml": "graphml",
-    b"*vertices": "pajek",
-    b"*network": "pajek",
-    b"graph [": "gml",
-    b'creator "': "gml",
+    rb"(?s)<.*<gexf\b|<gexf\b": "gexf",
+    rb"<\?xml|<graphml": "graphml",
+    rb"\*vertices|\*network": "pajek",
+    rb'graph\s+\[|creator\s+"': "gml",
+    rb"%+matrixmarket": "matrix_market",
+    rb'\{\s*"': "node_link",
 }
 # The databases' downloads all end in .txt or .tsv, so a row near the top tells them apart.
 _BY_ROW = {
-    rb"\W*(protein|node)1\W+(protein|node)2\W.*combined_score": "string",
-    rb"\W*BioGRID Interaction ID\W": "biogrid",
-    rb"\W*ID(\(s\))? interactor A\W": "mitab",
-    rb"([\w /-]+:[^\t\n]+\t){2}([^\t\n]*\t){4}psi-mi:": "mitab",
+    rb"(?=.*\b(protein|node)1\W)(?=.*\b(protein|node)2\b).*combined_score": "string",
+    rb".*BioGRID Interaction ID\b": "biogrid",
+    rb"(.*\t)?\W*ID(\(s\))? interactor A\b": "mitab",
+    rb"(?=(?:[^\t\n]*\t){14}).*psi-mi:\W*MI:": "mitab",
 }
 
 
@@ -61,7 +65,8 @@ def read_graph(
 ) -> "igraph.Graph":
     """Read a graph file, plain or gzipped.
 
-    It may be an edge list, GML, GraphML, Pajek, METIS, STRING, BioGRID, PSI-MITAB or SIF.
+    It may be an edge list, an adjacency matrix, Matrix Market, GML, GraphML, GEXF, node-link JSON,
+    Pajek, METIS, STRING, BioGRID, PSI-MITAB or SIF.
 
     Parameters
     ----------
@@ -74,8 +79,8 @@ def read_graph(
     header : bool or None
         Whether an edge list's first row names its columns. None works it out.
     source_column, target_column, weight_column : str or None
-        A column's name, or its number from 1. In GML and GraphML, `weight_column` names an
-        edge attribute.
+        A column's name, or its number from 1. In a format with attributes, `weight_column`
+        names one of the edges'.
     encoding : str or None
         None tells UTF-8, UTF-16 and Windows-1252 apart.
     min_score : float or None
@@ -102,8 +107,6 @@ def read_graph(
     >>> swarm_nx.read_graph("example:lesmis").ecount()
     254
     """
-    import igraph
-
     columns = source_column, target_column, weight_column
     options = GraphOptions(
         directed, unweighted, header, *columns, encoding, min_score, interactions
@@ -113,6 +116,12 @@ def read_graph(
         from swarm_nx_adapters.formats.aliases import read_aliases
 
         edges = read_aliases(aliases).rename(edges)
+    return to_igraph(edges)
+
+
+def to_igraph(edges: EdgeList) -> "igraph.Graph":
+    import igraph
+
     pairs: Any = zip(edges.sources.tolist(), edges.targets.tolist(), strict=True)
     return igraph.Graph(
         len(edges.nodes),
@@ -132,17 +141,25 @@ def read_edges(path: FilePath, options: GraphOptions) -> EdgeList:
     if is_example(path):
         if options.min_score is not None:
             raise InputError("--min-score acts on files, not on examples. Leave it out.")
-        edges = load_example(str(path), GRAPHS | NETWORKS)
+        edges = _example(str(path))
         weights = None if options.unweighted else edges.weights
         return replace(edges, weights=weights, directed=bool(options.directed))
     source = open_source(path, options.encoding)
-    raw: RawGraph = import_module(f"{__name__}.{_format_of(source)}").parse(source, options)
+    raw: RawGraph = import_module(f"{__name__}.{format_of(source)}").parse(source, options)
     return settle(raw, source, options)
 
 
-def _format_of(source: Source) -> str:
-    start = b" ".join(source.data[:200].lower().split())
-    sniffed = next((name for mark, name in _BY_START.items() if start.startswith(mark)), None)
+def _example(path: str) -> EdgeList:
+    try:
+        return load_example(path, GRAPHS | NETWORKS)
+    except InputError as error:
+        raise InputError(f"{error} A table becomes a network with --neighbors.") from None
+
+
+def format_of(source: Source) -> str:
+    """The name of the module that parses it."""
+    start = source.data[:2000].lstrip().lower()
     top = b"\n".join(source.data[:20_000].split(b"\n")[:10])
+    starts = (name for mark, name in _BY_START.items() if re.match(mark, start))
     rows = (name for row, name in _BY_ROW.items() if re.search(rb"(?mi)^" + row, top))
-    return sniffed or next(rows, None) or _BY_SUFFIX.get(source.suffix, "edge_table")
+    return next(starts, None) or next(rows, None) or _BY_SUFFIX.get(source.suffix, "edge_table")

@@ -4,6 +4,7 @@ from sys import intern
 
 from swarm_nx_adapters.formats.graphs.interactions import (
     end_columns,
+    find_column,
     from_pairs,
     header_of,
     is_wanted,
@@ -12,9 +13,6 @@ from swarm_nx_adapters.formats.graphs.interactions import (
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.formats.table import open_table
-
-# Both versions have these columns, counted from 0, in the same places.
-IDS, SYSTEM_TYPE, ORGANISMS = (3, 4), 12, (15, 16)
 
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:
@@ -26,20 +24,24 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     header, skip = header_of(table, "biogridinteractionid")
     symbols = "Official Symbol Interactor A", "Official Symbol Interactor B"
     columns = end_columns(table, header, options, *symbols)
+    # Counted from 0, TAB2 and TAB3 have these columns in the same places.
+    system = find_column(header, "experimentalsystemtype", 12)
+    ids = [find_column(header, f"biogrididinteractor{x}", i) for i, x in enumerate("ab", 3)]
+    taxa = [find_column(header, f"organism(id)?interactor{x}", i) for i, x in enumerate("ab", 15)]
     ends: list[str] = []
     organisms, unwanted = set(), 0
-    for line, cells in table.rows(skip, max(*columns, *ORGANISMS) + 1):
-        kind = cells[SYSTEM_TYPE].strip().lower()
+    for line, cells in table.rows(skip, max(*columns, system, *ids, *taxa) + 1):
+        kind = cells[system].strip().lower()
         if kind not in ("physical", "genetic"):
             raise source.error(
-                f"column {SYSTEM_TYPE + 1} says {kind!r:.60}, not physical or genetic. Remove the "
+                f"column {system + 1} says {kind!r:.60}, not physical or genetic. Remove the "
                 "row, or restore BioGRID's columns.",
                 line,
             )
         if not is_wanted(kind == "genetic", options):
             unwanted += 1
             continue
-        for column, spare, organism in zip(columns, IDS, ORGANISMS, strict=True):
+        for column, spare, organism in zip(columns, ids, taxa, strict=True):
             name = cells[column].strip()
             ends.append(intern(f"BioGRID:{cells[spare].strip()}" if name in ("", "-") else name))
             organisms.add(cells[organism].strip())

@@ -5,9 +5,18 @@ from collections import Counter
 
 import numpy as np
 
+from swarm_nx_adapters.formats.graphs import adjacency
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
+from swarm_nx_adapters.formats.layout import SPREADSHEET_ERROR, is_number
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import Table, encode_names, is_number, open_table, plain_word
+from swarm_nx_adapters.formats.table import (
+    Table,
+    encode_names,
+    note_lookalikes,
+    open_table,
+    plain_word,
+    without_total,
+)
 
 _THING = "(node|vertex|gene|protein|interactor|user|id|name|label|item)"
 _SOURCE = re.compile(rf"(source|src|from|start|origin|sender|bait){_THING}*|{_THING}+[1a]")
@@ -19,7 +28,9 @@ _WEIGHT = re.compile(
 )
 _NOT_WEIGHT = re.compile(r".*(time|timestamp|date|year|type|id|key|label|kind|layer)|ts?|")
 # Seconds or milliseconds since 1970, dates as 20240131, and years.
-_DATE = re.compile(r"[6-9]\d{8}|[12]\d{9}(\d{3})?|(19|20)\d\d([01]\d[0-3]\d)?")
+_DATE = re.compile(r"([6-9]\d{8}|[12]\d{9}(\d{3})*)(\.\d+)?|(19|20)\d\d([01]\d[0-3]\d)?")
+_FRACTION = re.compile(r"[-+]?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?")
+_AS_TABLE = "For a table of measurements, give --neighbors."
 
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:
@@ -28,6 +39,14 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     if table.separator == " " and b" # " in source.data:
         source.data = re.sub(rb"[ \t]+# .*", b"", source.data)
         table = open_table(source, " ")
+    chosen = options.source_column or options.target_column or options.weight_column
+    if not chosen and adjacency.is_adjacency(table):
+        return adjacency.parse_table(table, options)
+    return _parse_rows(without_total(table), options)
+
+
+def _parse_rows(table: Table, options: GraphOptions) -> RawGraph:
+    source = table.source
     if max(len(row.cells) for row in table.head) < 2:
         raise source.error(
             f"{table.head[0].cells[0]!r:.60} is not an edge. Each row needs two names, separated "
@@ -37,16 +56,19 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     has_header = _has_header(table, options) if options.header is None else options.header
     header = table.head[0].cells if has_header else _commented_header(table)
     ends = _end_columns(table, header, options)
+    if not (options.source_column or (header and names_ends(header))):
+        _refuse_fractions(table, ends)
     ignored = options.unweighted and options.min_score is None
     weight = None if ignored else _weight_column(table, header, has_header, ends, options)
     frame = table.read(int(has_header), [] if weight is None else [weight])
     codes, names = encode_names(np.concatenate([frame[column].to_numpy() for column in ends]))
     sources, targets = codes.reshape(2, -1)
     lines = frame.index.to_numpy()
-    for bad in (i for i, name in enumerate(names) if not name or "\n" in name):
-        problem = "a quote is left open" if names[bad] else "a name is missing"
-        line = lines[((sources == bad) | (targets == bad)).argmax()]
-        raise source.error(f"{problem}. Each row needs the names of two nodes.", line)
+    for code, name in enumerate(names):
+        if not name or "\n" in name or (name[0] == "#" and SPREADSHEET_ERROR.fullmatch(name)):
+            line = lines[((sources == code) | (targets == code)).argmax()]
+            raise source.error(f"{_fault_of(name)}. Each row needs the names of two nodes.", line)
+    note_lookalikes(source, names)
     if header is None:
         _refuse_ragged(table)
         if options.header is None:
@@ -61,6 +83,27 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     return RawGraph(names, sources, targets, weights, f"column {title}", lines=lines)
 
 
+def _fault_of(name: str) -> str:
+    if "\n" in name:
+        return "a quote is left open"
+    return f"{name} is a spreadsheet's error" if name else "a name is missing"
+
+
+def has_fractions(table: Table, column: int) -> bool:
+    """Whether a column holds measurements rather than names or counts."""
+    cells = ("".join(row.cells[column : column + 1]) for row in table.head)
+    return 2 * sum(bool(_FRACTION.fullmatch(cell)) for cell in cells) >= len(table.head)
+
+
+def _refuse_fractions(table: Table, ends: list[int]) -> None:
+    for column in ends:
+        if has_fractions(table, column):
+            raise table.source.error(
+                f"column {column + 1} holds fractions, not names of nodes. {_AS_TABLE} For an "
+                "edge list, give --source-column and --target-column."
+            )
+
+
 def _unwrap_networkx_data(source: Source) -> None:
     """networkx writes `a b {'weight': 2}` by default."""
     if re.search(rb"(?m)[ \t,;]\{(\}|'\w+': .*\})$", source.data[:10_000]):
@@ -73,7 +116,7 @@ def _unwrap_networkx_data(source: Source) -> None:
         source.data = re.sub(rb"(?m)([ \t,;])\{.*\}$", weight_only, source.data)
 
 
-def _names_ends(cells: list[str]) -> bool:
+def names_ends(cells: list[str]) -> bool:
     words = [plain_word(cell) for cell in cells]
     return any(map(_SOURCE.fullmatch, words)) and any(map(_TARGET.fullmatch, words))
 
@@ -97,11 +140,11 @@ def _has_header(table: Table, options: GraphOptions) -> bool:
     # `gene1 gene2` heads a table, unless the rows go on `gene3 gene4`.
     stems = {re.sub(r"(?<=\w)[\dA-Za-z]$|\d+$", "", cell) for cell in below}
     numbered = len(first[0]) > 1 and first[0][:-1] == first[1 % len(first)][:-1] in stems
-    return (bool(rest) and above_numbers) or (_names_ends(first) and not numbered)
+    return (bool(rest) and above_numbers) or (names_ends(first) and not numbered)
 
 
 def _commented_header(table: Table) -> list[str] | None:
-    fits = len(table.remark) == len(table.head[0].cells) and _names_ends(table.remark)
+    fits = len(table.remark) == len(table.head[0].cells) and names_ends(table.remark)
     return table.remark if fits else None
 
 
@@ -159,7 +202,8 @@ def _weight_column(
         if len(numeric) > 2:
             raise table.source.error(
                 f"it has {table.width} columns and no header, so it may be a matrix or an "
-                "adjacency list. For an edge list give --weight-column or --unweighted."
+                "adjacency list. For an edge list give --weight-column or --unweighted. "
+                + _AS_TABLE
             )
     else:
         words = {column: plain_word(header[column]) for column in others if column < len(header)}
@@ -171,6 +215,8 @@ def _weight_column(
         raise table.source.error(
             f"column {name!r} holds numbers such as {others[doubtful[0]][0]}, which may or may not "
             f"be weights. Give --weight-column {name!r} to use them, or --unweighted."
+            + f" {_AS_TABLE}"
+            * (len(doubtful) > 1)
         )
     if unused := [
         column for column, cells in others.items() if cells and column not in numeric[:1]
@@ -188,7 +234,7 @@ def _refuse_ragged(table: Table) -> None:
         if len(row.cells) != usual and (table.separator == " " or len(row.cells) > 3):
             raise table.source.error(
                 f"this row has {len(row.cells)} cells, and most have {usual}. Give each row one "
-                "edge, and put quotes round names that contain the separator.",
+                "edge, put quotes round names that contain the separator, and # before a title.",
                 row.line,
             )
 
@@ -196,13 +242,15 @@ def _refuse_ragged(table: Table) -> None:
 def _refuse_possible_header(table: Table, sources: np.ndarray, targets: np.ndarray) -> None:
     """Two words that never return are likely a header, unless such lone pairs are usual here."""
     first = table.head[0]
-    if len(sources) < 10 or any(map(is_number, first.cells)):
+    # Between spaces, a title such as `Network of 2024` has the shape of a weighted edge.
+    telling = first.cells[:2] if table.separator == " " else first.cells
+    if len(sources) < 10 or any(map(is_number, telling)):
         return
     degree = np.bincount(np.concatenate([sources, targets]))
     lone = (degree[sources] == 1) & (degree[targets] == 1)
     if lone[0] and lone.sum() == 1:
         raise table.source.error(
             f"{' and '.join(map(repr, first.cells[:2]))} appear nowhere else, so this row may be a "
-            "header. Give --header if it is, or --no-header if it is an edge.",
+            "header or title. Give --header if it is, or --no-header if it is an edge.",
             first.line,
         )

@@ -1,16 +1,11 @@
 """GML, through networkx: igraph's reader can abort the whole process on a bad file."""
 
 import re
-from typing import Any
 
 import networkx as nx
 
-from swarm_nx_adapters.formats.graphs.raw import (
-    GraphOptions,
-    RawGraph,
-    first_unique,
-    weight_attribute,
-)
+from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
+from swarm_nx_adapters.formats.graphs.records import from_records
 from swarm_nx_adapters.formats.source import Source
 
 
@@ -28,19 +23,5 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
         raise source.error(
             f"it is not valid GML: {error!s:.200}. Mend it or export it again."
         ) from None
-    place = {node: index for index, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
-    attributes: dict[str, Any] = {
-        key: [data.get(key) for _, data in graph.nodes(data=True)]
-        for key in sorted({key for _, data in graph.nodes(data=True) for key in data})
-    }
-    weight = weight_attribute(sorted({key for *_, data in edges for key in data}), source, options)
-    return RawGraph(
-        first_unique(attributes.get("label"), attributes.get("name"), list(graph)),
-        [place[u] for u, _, _ in edges],
-        [place[v] for _, v, _ in edges],
-        [data.get(weight, 1) for *_, data in edges] if weight else None,
-        f"the edge attribute {weight!r}",
-        graph.is_directed(),
-        attributes=attributes,
-    )
+    nodes, edges = list(graph.nodes(data=True)), list(graph.edges(data=True))
+    return from_records(nodes, edges, graph.is_directed(), source, options)

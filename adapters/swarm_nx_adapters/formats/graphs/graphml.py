@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import igraph
 import numpy as np
 
+from swarm_nx_adapters.formats.graphs.markup import checked_xml
 from swarm_nx_adapters.formats.graphs.raw import (
     GraphOptions,
     RawGraph,
@@ -18,10 +19,7 @@ from swarm_nx_adapters.formats.source import Source
 
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:
-    if b"<!ENTITY" in source.data:
-        raise source.error("it declares XML entities, which GraphML does not need. Remove them.")
-    # The text is UTF-8 by now, whatever its declaration says.
-    data = re.sub(rb"^\s*<\?xml[^>]*\?>", b"", source.data)
+    data = checked_xml(source)
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         copy = Path(folder, "graph.graphml")
         copy.write_bytes(data)

@@ -1,5 +1,6 @@
 """What the formats of the interaction databases share."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,12 +9,18 @@ from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.formats.table import Table, encode_names, plain_word
 
 
-def header_of(table: Table, first_word: str | tuple[str, ...]) -> tuple[list[str], int]:
-    """The column names, which may stand in a comment, and how many rows they take."""
+def header_of(table: Table, heading: str | tuple[str, ...]) -> tuple[list[str], int]:
+    """The column names, told by a `heading` or in a comment, and how many rows they take."""
     cells = table.head[0].cells
-    if plain_word(cells[0]).startswith(first_word):
+    if any(plain_word(cell).startswith(heading) for cell in cells):
         return cells, 1
     return table.remark, 0
+
+
+def find_column(header: list[str], heading: str, otherwise: int) -> int:
+    """The column whose name as a plain word matches, so that columns may be moved."""
+    words = map(plain_word, header)
+    return next((i for i, word in enumerate(words) if re.fullmatch(heading, word)), otherwise)
 
 
 def end_columns(table: Table, header: list[str], options: GraphOptions, *usual: str) -> list[int]:

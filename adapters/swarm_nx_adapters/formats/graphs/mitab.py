@@ -5,6 +5,7 @@ from sys import intern
 
 from swarm_nx_adapters.formats.graphs.interactions import (
     end_columns,
+    find_column,
     from_pairs,
     header_of,
     is_wanted,
@@ -14,8 +15,14 @@ from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.formats.table import open_table
 
-# Columns, counted from 0.
-TYPE, CONFIDENCE, NEGATIVE = 11, 14, 35
+# By heading, and the standard's place for each, counted from 0.
+_COLUMNS = {
+    "ids?interactora": 0,
+    "ids?interactorb": 1,
+    "interactiontypes?": 11,
+    "confidence(value|score)s?": 14,
+    "negative": 35,
+}
 _GENETIC = re.compile(r"genetic|synthetic|suppress|epistati|phenotyp")
 _SCORE = re.compile(r"miscore:(\d*\.?\d+)")
 
@@ -25,17 +32,20 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
         raise source.error("MITAB's weights are its MIscores. Leave out --weight-column.")
     table = open_table(source)
     header, skip = header_of(table, ("idsinteractor", "idinteractor"))
-    columns = end_columns(table, header, options, "1", "2")
+    a, b, kind, confidence, denial = (find_column(header, *column) for column in _COLUMNS.items())
+    columns = end_columns(table, header, options, str(a + 1), str(b + 1))
+    if not header and not any(_is_standard(row.cells) for row in table.head):
+        raise source.error("the columns are not in MITAB's order. Restore it, or add its header.")
     ends: list[str] = []
     scores, unwanted, void = [], 0, 0
-    for _, cells in table.rows(skip, max(*columns, CONFIDENCE) + 1):
+    for _, cells in table.rows(skip, max(*columns, kind, confidence) + 1):
         pair = [_identifier(cells[column]) for column in columns]
-        negative = len(cells) > NEGATIVE and cells[NEGATIVE].strip().lower() == "true"
+        negative = len(cells) > denial and cells[denial].strip().lower() == "true"
         if negative or not all(pair):
             void += 1
-        elif is_wanted(bool(_GENETIC.search(cells[TYPE])), options):
+        elif is_wanted(bool(_GENETIC.search(cells[kind])), options):
             ends += pair
-            score = _SCORE.search(cells[CONFIDENCE])
+            score = _SCORE.search(cells[confidence])
             scores += [float(score[1])] if score else []
         else:
             unwanted += 1
@@ -47,6 +57,12 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     if scores:
         source.notes.append("Only some rows have an MIscore, so none is used.")
     return from_pairs(ends)
+
+
+def _is_standard(cells: list[str]) -> bool:
+    """Identifiers come first, and the detection method and the type are in their places."""
+    terms = [i for i, cell in enumerate(cells[:12]) if "mi:" in cell.lower() and i not in (4, 5)]
+    return bool(terms) and set(terms) <= {2, 3, 6, 11} and all(":" in cell for cell in cells[:2])
 
 
 def _identifier(cell: str) -> str:

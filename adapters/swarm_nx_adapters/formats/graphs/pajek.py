@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 
 from swarm_nx.errors import InputError
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph, first_unique
+from swarm_nx_adapters.formats.graphs.raw import (
+    GraphOptions,
+    RawGraph,
+    first_unique,
+    numbered_nodes,
+)
 from swarm_nx_adapters.formats.source import Source
 
-# A header may declare vertices that no line mentions, but not without bound.
-MAX_UNLISTED_VERTICES = 10_000_000
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 _LINK_SECTIONS = "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix"
 
@@ -27,7 +30,7 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
                     break  # In a project file, partitions and further networks follow.
                 section, row = words[0].lower(), 0
                 if section == "*vertices":
-                    labels = _default_labels(int(words[1]), source, number)
+                    labels = numbered_nodes(int(words[1]), source, number)
             elif section == "*vertices":
                 labels[_vertex(words[0], labels)] = words[1] if len(words) > 1 else words[0]
             elif section in _LINK_SECTIONS:
@@ -56,14 +59,6 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     return RawGraph(
         names, sources, targets, weights if weighted else None, directed=directed, lines=lines
     )
-
-
-def _default_labels(count: int, source: Source, line: int) -> list[str]:
-    if not 0 <= count <= (limit := MAX_UNLISTED_VERTICES + len(source.data)):
-        raise source.error(
-            f"it declares {count:,} vertices; the limit is {limit:,}. Mend it.", line
-        )
-    return [str(vertex) for vertex in range(1, count + 1)]
 
 
 def _vertex(word: str, labels: list[str]) -> int:

@@ -8,8 +8,12 @@ import numpy as np
 
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.inputs.edges import EdgeList, as_indices, check_weights
+from swarm_nx_adapters.inputs.matrices import float_or_nan
 
 Interactions = Literal["physical", "genetic", "all"]
+
+# A header may declare nodes that no line mentions, but not without bound.
+MAX_UNLISTED_NODES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class GraphOptions:
     encoding: str | None = None
     min_score: float | None = None
     interactions: Interactions = "physical"
+    signed: bool = False
+    """Whether the weights are measurements, which may be negative."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ def settle(raw: RawGraph, source: Source, options: GraphOptions) -> EdgeList:
     if options.min_score is not None and not raw.filtered:
         return settle(_above_min_score(raw, source, options.min_score, name_edge), source, options)
     if raw.weights is not None and not options.unweighted:
-        weights = check_weights(raw.weights, name_edge, "--unweighted")
+        weights = _checked(raw.weights, name_edge, options.signed)
         source.notes.append(f"Weights come from {raw.weights_from}; --unweighted ignores them.")
     directed = raw.directed if options.directed is None else options.directed
     backward = (sources > targets) & (not directed)
@@ -73,12 +79,20 @@ def settle(raw: RawGraph, source: Source, options: GraphOptions) -> EdgeList:
     return EdgeList(raw.names, sources, targets, weights, directed, None, raw.attributes, notes)
 
 
+def _checked(weights: Any, name_edge: Callable[[int], str], signed: bool) -> np.ndarray:
+    if not signed:
+        return check_weights(weights, name_edge, "--unweighted")
+    if not isinstance(weights, np.ndarray):
+        weights = np.array([float_or_nan(weight) for weight in weights])
+    return np.copysign(check_weights(np.abs(weights), name_edge, "--unweighted"), weights)
+
+
 def _above_min_score(
     raw: RawGraph, source: Source, min_score: float, name_edge: Callable[[int], str]
 ) -> RawGraph:
     if raw.weights is None:
         raise source.error("it has no weights for --min-score to act on. Leave that option out.")
-    weights = check_weights(raw.weights, name_edge, "--unweighted")
+    weights = _checked(raw.weights, name_edge, signed=True)  # Negative ones are dropped here.
     kept = weights >= min_score
     note_min_score(source, min_score, kept.sum(), len(kept))
     return replace(
@@ -137,6 +151,13 @@ def _without_copies(
     if repeats := kept.sum() - len(first):
         source.notes.append(f"{repeats:,} rows repeat a pair, and add to its weight.")
     return kept
+
+
+def numbered_nodes(count: int, source: Source, line: int) -> list[str]:
+    """Names from 1, for as many nodes as a header declares."""
+    if not 0 <= count <= (limit := MAX_UNLISTED_NODES + len(source.data)):
+        raise source.error(f"it declares {count:,} nodes; the limit is {limit:,}. Mend it.", line)
+    return [str(node) for node in range(1, count + 1)]
 
 
 def weight_attribute(known: Collection[str], source: Source, options: GraphOptions) -> str | None:

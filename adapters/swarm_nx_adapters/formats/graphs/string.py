@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from swarm_nx_adapters.formats.graphs.interactions import end_columns, header_of
+from swarm_nx_adapters.formats.graphs.interactions import end_columns, find_column, header_of
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph, note_min_score
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.formats.table import encode_names, open_table
@@ -21,7 +21,8 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
         raise source.error("STRING's header must stand just above its rows. Remove other lines.")
     if table.width < len(header) or any(len(row.cells) > len(header) for row in table.head):
         table = replace(table, width=len(header))  # so that the odd row is the one blamed
-    ends = end_columns(table, header, options, "1", "2")
+    usual = (str(find_column(header, f"(protein|node){n}", n - 1) + 1) for n in (1, 2))
+    ends = end_columns(table, header, options, *usual)
     combined, score = (
         table.column(name or "combined_score", header, "--weight-column")
         for name in (None, options.weight_column)

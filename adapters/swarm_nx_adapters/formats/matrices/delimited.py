@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pandas as pd
 
 from swarm_nx.errors import InputError
-from swarm_nx_adapters.formats.table import Table, clean_name, is_number, plain_word
+from swarm_nx_adapters.formats.layout import is_number
+from swarm_nx_adapters.formats.table import Table, clean_name, is_total, plain_word
 
 GAPS = frozenset(
     spelling
@@ -21,6 +22,7 @@ _IDENTIFIER = re.compile(
     r"|(?!s$)(entrez|ensembl)?(gene|probe|probeset|sample|compound|mol|molecule|node|row|patient|subject"
     r"|protein|feature|cell|orf|entrez|)(id|name|symbol|)s?)"
 )
+_MEANS = "mean", "average", "avg"
 _COUNTER = re.compile(r"(unnamed\d+|index)?")
 
 
@@ -73,6 +75,10 @@ def parse(table: Table, options: MatrixOptions, text_columns: int | None = None)
         )
         source = text.pop(0) if counted and 1 in text and cells[1].is_unique else 0
         rows = pd.Index([clean_name(name) for name in cells[source]], name=_at(names, source))
+    elif options.row_names is None and (later := _later_names(cells, names, text)) is not None:
+        text.remove(later)
+        rows = pd.Index([clean_name(name) for name in cells[later]], name=_at(names, later))
+        table.source.note(f"Column {later + 1} names the rows; --no-row-names leaves it out.")
     elif not header and options.row_names is None and len(numeric) > 1 and _counts(cells[0]):
         rows = pd.Index(cells[numeric.pop(0)].astype(int))
         table.source.notes.append("Column 1 counts the rows; --no-row-names makes it a value.")
@@ -95,14 +101,39 @@ def parse(table: Table, options: MatrixOptions, text_columns: int | None = None)
     return _without_totals(read)
 
 
+def _later_names(cells: pd.DataFrame, header: list[str], text: list[int]) -> int | None:
+    """A text column that names the rows: by its heading, or as the only one without repeats."""
+    headed = [c for c in text if _IDENTIFIER.fullmatch(plain_word(_at(header, c) or "#"))]
+    distinct = [c for c in text if cells[c].is_unique and (cells[c] != "").all()]
+    found = [c for c in headed if c in distinct] or headed or distinct * (len(distinct) == 1)
+    return found[0] if found else None
+
+
 def _without_totals(read: MatrixFile) -> MatrixFile:
-    """A spreadsheet's closing row of sums would be a cluster of its own."""
-    frame = read.frame
-    named = len(frame) > 2 and plain_word(str(frame.index[-1])) in ("total", "sum", "grandtotal")
-    if not (named and np.allclose(frame.iloc[:-1].sum(), frame.iloc[-1], rtol=1e-3)):
-        return read
-    read.notes.append(f"Left out the last row, {frame.index[-1]}, which is the sum of the others.")
-    return replace(read, frame=frame.iloc[:-1], text=read.text.iloc[:-1])
+    """A spreadsheet's closing sums or means would be a cluster of their own."""
+    rows = len(read.frame) - _count_summaries(read.frame, read.notes)
+    frame = read.frame.iloc[:rows]
+    # A column of totals may be what a model should predict, so it stays.
+    if frame.shape[1] > 2 and is_total(name := str(frame.columns[-1])):
+        read.notes.append(f"The last column, {name}, counts as a measurement like the others.")
+    return replace(read, frame=frame, text=read.text.iloc[:rows])
+
+
+def _count_summaries(frame: pd.DataFrame, notes: list[str]) -> int:
+    """How many of the last rows are called a total or a mean, and are one."""
+    names = [str(name) for name in frame.index[2:][-3:]]
+    count = len(list(takewhile(lambda x: is_total(x) or plain_word(x) in _MEANS, names[::-1])))
+    if not count:
+        return 0
+    body, closing = frame.iloc[:-count], frame.iloc[-count:].to_numpy()
+    with np.errstate(all="ignore"):
+        fits = [np.isclose(closing, x, rtol=0.01, atol=0.005) for x in (body.sum(), body.mean())]
+    shown = ", ".join(names[-count:])
+    if 2 * (fits[0] | fits[1]).sum() < np.isfinite(closing).sum():
+        notes.append(f"Kept the closing {shown} as data, since it does not sum up the other rows.")
+        return 0
+    notes.append(f"Left out the closing {shown}, which sums up the other rows.")
+    return count
 
 
 def _at(cells: Sequence[str], column: int) -> str | None:

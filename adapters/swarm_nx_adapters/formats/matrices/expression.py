@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from swarm_nx_adapters.formats.layout import split_line
 from swarm_nx_adapters.formats.matrices.delimited import MatrixFile, MatrixOptions, parse
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import open_table, split_line
+from swarm_nx_adapters.formats.table import open_table
 
 
 def is_gct(source: Source) -> bool:
@@ -22,7 +23,7 @@ def is_series_matrix(source: Source) -> bool:
 def parse_gct(source: Source, options: MatrixOptions) -> MatrixFile:
     lines = source.text().split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]
-    sizes = [int(size) for size in re.findall(r"\d+", lines[filled[1]])] if filled[2:] else []
+    sizes = [int(size) for size in re.findall(r"\d{1,18}", lines[filled[1]])] if filled[2:] else []
     if len(sizes) not in (2, 4):
         raise source.error("a GCT file gives its numbers of rows and columns here. Add them.", 2)
     n_rows, n_columns, row_fields, column_fields = [*sizes, 1, 0][:4]

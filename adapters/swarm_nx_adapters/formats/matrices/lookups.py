@@ -6,7 +6,7 @@ from collections.abc import Collection
 from swarm_nx.errors import InputError
 from swarm_nx_adapters.formats.matrices.delimited import MatrixFile
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word, without_total
 
 _SYMBOL_COLUMNS = "genesymbol", "symbol", "ilmngene", "geneassignment", "genename", "gene", "orf"
 _GROUP_COLUMNS = "group", "condition", "class", "stage", "status"
@@ -38,7 +38,7 @@ def read_groups(
     path: FilePath, samples: Collection[str], column: str | None = None, encoding: str | None = None
 ) -> dict[str, str]:
     """Sample to group. The sample column is the one that names the most of `samples`."""
-    table = open_table(open_source(path, encoding))
+    table = without_total(open_table(open_source(path, encoding)))
     cells = table.read().map(clean_name)
     matches = cells.isin(list(samples)).sum()
     if not matches.any():

@@ -1,0 +1,67 @@
+"""Reading weighted edge lists, beside networkx."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import networkx as nx
+import numpy as np
+
+import swarm_nx
+from benchmarks.harness import alternate, median_seconds, print_table, with_peak_memory
+from swarm_nx_adapters.formats.graphs import GraphOptions, read_edges
+
+MILLION, EDGES_PER_NODE = 1_000_000, 10
+
+
+def write_edges(path: Path, n_edges: int, prefix: str = "") -> Path:
+    """Edges between random nodes, in no order, which is the hardest case for looking up names."""
+    rng = np.random.default_rng(0)
+    with path.open("w") as file:
+        for _ in range(n_edges // MILLION):
+            ends = rng.integers(n_edges // EDGES_PER_NODE, size=(2, MILLION)).tolist()
+            rows = zip(*ends, rng.integers(1, 1000, MILLION).tolist(), strict=True)
+            file.writelines(f"{prefix}{u} {prefix}{v} 0.{w:03}\n" for u, v, w in rows)
+    return path
+
+
+def against_networkx() -> None:
+    """Commands search the edge arrays; `read_graph` goes on to build an igraph.Graph."""
+
+    def row(names: str, prefix: str) -> list[object]:
+        with TemporaryDirectory() as folder:
+            path = write_edges(Path(folder, "edges.txt"), MILLION, prefix)
+            runs = alternate(
+                3,
+                networkx=lambda _: len(nx.read_weighted_edgelist(path)),
+                arrays=lambda _: len(read_edges(path, GraphOptions()).nodes),
+                igraph=lambda _: swarm_nx.read_graph(path).vcount(),
+            )
+        assert len({run.value for side in runs.values() for run in side}) == 1
+        theirs, arrays, graph = map(median_seconds, runs.values())
+        return [names, theirs, arrays, theirs / arrays, graph, theirs / graph]
+
+    header = [
+        "names",
+        "networkx, s",
+        "commands, s",
+        "times faster",
+        "read_graph, s",
+        "times faster",
+    ]
+    print_table(header, (row(*kind) for kind in [("numbers", ""), ("text", "gene")]))
+
+
+def growth() -> None:
+    rows: list[list[object]] = []
+    for names, prefix in ("numbers", ""), ("text", "gene"):
+        seconds = []
+        for n_edges in MILLION, 10 * MILLION:
+            with TemporaryDirectory() as folder:
+                path = write_edges(Path(folder, "edges.txt"), n_edges, prefix)
+                run, memory = with_peak_memory(lambda path=path: read_edges(path, GraphOptions()))
+            seconds.append(run.seconds)
+            rows.append([names, f"{n_edges:,}", run.seconds, run.seconds / seconds[0], memory])
+    print_table(["names", "edges", "seconds", "times the first", "peak GB"], rows)
+
+
+TABLES = [against_networkx, growth]

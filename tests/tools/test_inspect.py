@@ -1,0 +1,113 @@
+import json
+import shlex
+
+import pytest
+
+from tests.support import call_tool, cli, cli_json
+
+TRIANGLES = "a b 1\nb c 2\nc a 3\nd e 1\ne e 1\n"
+LEVELS = "gene,x,y,z\n" + "".join(f"g{i},{i}.5,{i * i % 7}.25,{i % 3}.5\n" for i in range(12))
+KINDS = {
+    TRIANGLES: "network",
+    "1 2\n2 3\n3 1\n": "network",
+    ",a,b\na,0,1\nb,1,0\n": "network",
+    '{"nodes": [{"id": "a"}], "edges": [{"source": "a", "target": "a"}]}': "network",
+    LEVELS: "table",
+    "".join(f"{i * 37 + 1000} {i * 11}\n" for i in range(40)): "table",
+    "node,cluster\na,1\nb,2\n": "groups",
+    "a b c\nd e\nf g h i\n": "groups",
+    "a\tGO:0000001\nb\tGO:0000002\n": "annotations",
+    "[Term]\nid: GO:0000001\n": "ontology",
+    "#string_protein_id\tpreferred_name\n9606.E1\tONE\n": "aliases",
+    "ID\tGene Symbol\np1\tSST\n": "symbols",
+    "bicluster,axis,name\n0,row,a\n0,column,b\n": "biclusters",
+}
+
+
+@pytest.mark.parametrize("content", KINDS, ids=KINDS.values())
+def test_kinds(write, content):
+    reply = cli_json("inspect", write(content))
+    assert (reply["kind"], reply["problems"]) == (KINDS[content], [])
+    assert reply["suggestions"]
+
+
+def test_facts_of_a_network(write):
+    expected = {"nodes": 5, "edges": 5, "components": 2, "largest_component": 3, "self_loops": 1}
+    expected |= {"max_weight": 3, "encoding": "utf-16"}
+    path = write(TRIANGLES.encode("utf-16"))
+    assert expected.items() <= cli_json("inspect", path)["facts"].items()
+    assert "swarm-nx communities" in cli("inspect", path).stdout
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        (TRIANGLES.replace("2", "-2"), "negative"),
+        ("from,to,distance\na,b,3\nb,c,4\n", "--weight-column"),
+        (LEVELS + "g0,1,NA,2\n", "repeat"),
+    ],
+)
+def test_suggestions_get_round_the_problems(write, content, problem):
+    reply = cli_json("inspect", write(content, "my data.txt"))
+    assert problem in reply["problems"][0]
+    name, *words = shlex.split(reply["suggestions"][0]["command"])
+    assert cli(name, *words).exit_code == 0
+
+
+def test_a_refusal_is_a_problem_and_a_missing_file_an_error(write):
+    reply = cli_json("inspect", write("*Vertices 2\n*Edges\n1 3\n"))
+    assert "line 3" in reply["problems"][0] and not reply["suggestions"]
+    assert cli("inspect", "absent.txt").exit_code == 2
+
+
+def test_samples_and_results(tmp_path):
+    reply = cli_json("inspect", "example:expression")
+    assert "control" in reply["sample_annotations"]["group"]
+    assert any("--control control" in each["command"] for each in reply["suggestions"])
+    cli_json("communities", "example:karate", "--output", tmp_path / "a.json")
+    reply = cli_json("inspect", tmp_path / "a.json")
+    assert [each["command"].split()[0] for each in reply["suggestions"]] == ["result", "evaluate"]
+
+
+def test_the_server_lists_and_opens_only_what_is_under_its_root(write, tmp_path, monkeypatch):
+    root, outside = tmp_path / "root", write(TRIANGLES, "outside.txt")
+    (root / "deep").mkdir(parents=True)
+    write(TRIANGLES, "root/deep/in.txt")
+    write("print()", "root/program.py")
+    (root / "link.txt").symlink_to(outside)
+    (root / "up").symlink_to(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert call_tool(root, "inspect").structured_content["files"] == {"deep/in.txt": len(TRIANGLES)}
+    reply = call_tool(root, "inspect", path="deep/in.txt").structured_content
+    assert reply["suggestions"][0]["command"] == "communities deep/in.txt"
+    for path in "link.txt", "up/outside.txt", "..":
+        assert call_tool(root, "inspect", path=path).is_error
+    rootless = call_tool(None, "inspect").structured_content
+    assert (rootless["files"], rootless["examples"]["example:iris"]) == ({}, "table")
+    assert call_tool(None, "inspect", path="outside.txt").is_error
+    assert "outside.txt" in cli_json("inspect")["files"]
+
+
+def test_replies_stay_small(write, tmp_path):
+    for number in range(300):
+        write("a b\n", f"{number:050}.txt")
+    wide = write(
+        "\n".join(",".join(f"{i}.5{end}" for i in range(500)) for end in ("x" * 99, "", ""))
+    )
+    for arguments in {}, {"path": wide.name}:
+        assert (
+            len(json.dumps(call_tool(tmp_path, "inspect", **arguments).structured_content)) < 8000
+        )
+
+
+def test_a_table_as_a_network(write):
+    assert cli_json("communities", "example:iris", "--neighbors", 10)["nodes"] == 150
+    assert cli_json("communities", write(LEVELS), "--metric", "cosine", "--transpose")["nodes"] == 3
+    assert "--neighbors" in cli("communities", "example:iris").output
+    assert "--neighbors" in cli("communities", "example:karate", "--log2").output
+
+
+def test_bipartite_values_may_be_negative(write):
+    cells = "".join(f"r{i} c{j} {i - 2 * j}\n" for i in range(8) for j in range(5))
+    reply = cli_json("biclusters", write(cells), "--bipartite", "--n-biclusters", 1, "--delta", 1)
+    assert (reply["n_rows"], reply["n_columns"]) == (8, 5)

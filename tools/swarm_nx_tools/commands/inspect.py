@@ -1,0 +1,131 @@
+"""`swarm-nx inspect`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from swarm_nx_tools.options import EXAMPLE_PREFIX, InputFile, Role, TextOptions
+from swarm_nx_tools.replies import Reply, figure
+from swarm_nx_tools.root import data_files
+from swarm_nx_tools.suggestions import Suggestion, suggest
+
+# Each list's share of a reply, in bytes.
+FILE_BYTES, COLUMN_BYTES, SAMPLE_BYTES, NOTE_BYTES = 5000, 600, 1200, 1200
+
+
+class InspectRequest(TextOptions):
+    path: Annotated[InputFile, Role.OPTIONAL] = Field(
+        None, description="Any data file, example or result. Default: list those at hand."
+    )
+    kind: Literal["network", "table", "groups", "annotations", "aliases", "symbols"] | None = Field(
+        None, description="Read it as this. Default: detected."
+    )
+
+
+class InspectReply(Reply):
+    kind: str | None = None
+    facts: dict[str, bool | int | float | str] = Field({})
+    first_names: list[str] = Field([])
+    columns: list[str] = Field([], description="The first columns of numbers, or node attributes.")
+    text_columns: list[str] = Field([])
+    sample_annotations: dict[str, dict[str, int]] = Field({})
+    problems: list[str] = Field([])
+    suggestions: list[Suggestion] = Field([], description="Fill in the words in capitals.")
+    examples: dict[str, str] = Field({})
+    files: dict[str, int] = Field({}, description="Sizes in bytes.")
+
+    def summary(self) -> list[str]:
+        facts = {name.replace("_", " "): _shown(value) for name, value in self.facts.items()}
+        lists = {
+            "first names": self.first_names,
+            "column names": self.columns,
+            "text columns": self.text_columns,
+        }
+        facts |= {title: ", ".join(names) for title, names in lists.items() if names}
+        sections = {
+            f"Read as {self.kind}; --kind overrides that.": facts,
+            "Sample annotations:": {
+                name: ", ".join(f"{level} ({size})" for level, size in levels.items())
+                for name, levels in self.sample_annotations.items()
+            },
+            "Problems:": dict.fromkeys(self.problems, ""),
+            "Examples:": self.examples,
+            "Files:": {name: f"{size:,} bytes" for name, size in self.files.items()},
+            "Try:": {f"swarm-nx {each.command}": f"# {each.purpose}" for each in self.suggestions},
+        }
+        lines = []
+        for title, rows in sections.items():
+            width = max(map(len, rows), default=0)
+            body = [f"  {left:<{width}}  {right}".rstrip() for left, right in rows.items()]
+            lines += [title, *body] if body else []
+        return lines + self.notes
+
+
+def _shown(value: bool | int | float | str) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return figure(value)
+    return f"{value:,}" if isinstance(value, int) else value
+
+
+def inspect(request: InspectRequest) -> InspectReply:
+    """Start here: what does a file hold, what is wrong with it, and which commands fit it?
+
+    Without a path, lists the examples and the data files at hand.
+    """
+    from swarm_nx_adapters.formats.survey import survey
+
+    if request.path is None:
+        return _listing(request.folder, request.confined)
+    if not request.confined and Path(request.path).is_dir():
+        return _listing(Path(request.path), confined=False)
+    found = survey(request.path, request.kind, request.header, request.encoding)
+    shown = str(request.path)
+    if request.folder and request.confined and Path(shown).is_relative_to(request.folder):
+        shown = Path(shown).relative_to(request.folder).as_posix()
+    samples, room = {}, SAMPLE_BYTES
+    for name, levels in found.samples.items():
+        if (cost := len(ascii([name, levels]))) <= room:
+            samples[name], room = levels, room - cost
+    return InspectReply(
+        kind=found.kind,
+        facts=found.facts,
+        first_names=_fitting(found.names, COLUMN_BYTES // 2, 60),
+        columns=_fitting(found.columns, COLUMN_BYTES, 60),
+        text_columns=_fitting(found.text_columns, COLUMN_BYTES // 2, 60),
+        sample_annotations=samples,
+        problems=_fitting(found.problems, NOTE_BYTES, 400),
+        suggestions=suggest(found, shown),
+        notes=_fitting(found.notes, NOTE_BYTES, 400),
+    )
+
+
+def _listing(folder: Path | None, confined: bool) -> InspectReply:
+    from swarm_nx_adapters.formats.kinds import EXAMPLES
+
+    files, whole = ({}, True) if folder is None else data_files(folder, confined)
+    listed = [name for name in _fitting(list(files), FILE_BYTES, 1000, extra=12) if name in files]
+    notes = ["Only some files are listed."] * (not whole or len(listed) < len(files))
+    if folder is None:
+        notes.append("No root is set, so files are off. Start the server with --root FOLDER.")
+    elif not files:
+        notes.append("There are no data files here.")
+    return InspectReply(
+        examples={EXAMPLE_PREFIX + name: kind for name, kind in EXAMPLES.items()},
+        files={name: files[name] for name in listed},
+        suggestions=[Suggestion(command="inspect PATH", purpose="describe any of them")],
+        notes=notes,
+    )
+
+
+def _fitting(texts: list[str], room: int, longest: int, extra: int = 3) -> list[str]:
+    """The first texts, each cut short, and `...` if there are more."""
+    kept: list[str] = Field([])
+    for text in texts:
+        short = text if len(text) <= longest else text[:longest] + "..."
+        if (room := room - len(short.encode(errors="replace")) - extra) < 0:
+            return [*kept, "..."]
+        kept.append(short)
+    return kept
