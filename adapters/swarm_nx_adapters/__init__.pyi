@@ -11,6 +11,7 @@ from .api.evaluation import Evaluation as Evaluation
 from .api.evaluation import evaluate as evaluate
 from .api.modules import ModuleSettings as ModuleSettings
 from .api.modules import bat_modules as bat_modules
+from .api.neighbors import neighbor_graph as neighbor_graph
 from .api.sweep import resolution_sweep as resolution_sweep
 from .contract import InputError as InputError
 from .contract import RunRecord as RunRecord

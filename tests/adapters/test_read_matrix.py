@@ -26,8 +26,6 @@ FORMS = {
     "trailing tabs": ("gene\ta\tb\n" + BODY).replace("\n", "\t\r\n"),
     "totals": "gene\ta\tb\n" + BODY + "Total\t9.5\t3.75\n",
     "totals with a gap, and means": "gene\ta\tb\n" + BODY + "TOTAL:\t\t3.75\nMean\t3.17\t1.25\n",
-    "names last": NAMED.assign(gene=NAMED.index).to_csv(index=False),
-    "names last, under any heading": NAMED.assign(what=NAMED.index).to_csv(index=False),
     "fence": f"```\n{NAMED.to_csv()}```",
     "minus sign": NAMED.to_csv().replace("-", "\u2212"),
     "title of several words": "Levels in two kinds of cell\ngene a b\n" + BODY.replace("\t", " "),
@@ -57,6 +55,13 @@ def test_rows_that_only_look_like_comments_or_totals(write, names):
 
 def test_commas_mark_thousands_beside_a_decimal_point(write):
     assert list(read_matrix(write("x\ty\n1,200.5\t1\n2,000\t2\n"))["x"]) == [1200.5, 2000]
+
+
+@pytest.mark.parametrize("heading", ["gene", "what"])
+def test_names_in_the_last_column(write, heading):
+    expected = NAMED.set_axis(["p", "q", "r"])
+    text = expected.assign(kind="x", **{heading: expected.index}).to_csv(index=False)
+    assert same(read_matrix(write(text)), expected)
 
 
 def test_workbook(tmp_path):

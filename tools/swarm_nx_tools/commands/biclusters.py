@@ -46,9 +46,12 @@ class BiclustersRequest(MatrixInput, VariantOptions, OutputOptions, SearchOption
                 "Leave them out with --bipartite."
             )
         # In a plain list, the first column holds the rows, even if a column has the same name.
-        declares = re.search(r"(?i)\.(gml|graphml|net|graph|metis)(\.gz)?$", self.path)
+        declares = re.search(r"(?i)\.(gml|graphml|gexf|json|net|graph|metis)(\.gz)?$", self.path)
         options = GraphOptions(
-            directed=None if declares else True, header=self.header, encoding=self.encoding
+            directed=None if declares else True,
+            header=self.header,
+            encoding=self.encoding,
+            signed=True,
         )
         return read_edges(self.path, options), []
 

@@ -24,7 +24,7 @@ from swarm_nx_tools.replies import (
     search_fields,
 )
 
-GRAPH_SUFFIXES = ".gml", ".graphml", ".net", ".paj", ".graph", ".metis"
+GRAPH_SUFFIXES = ".gml", ".graphml", ".net", ".paj", ".graph", ".metis", ".gexf", ".json", ".cyjs"
 
 
 class ClustersRequest(MatrixInput, GraphFileOptions, OutputOptions, VariantOptions, SearchOptions):

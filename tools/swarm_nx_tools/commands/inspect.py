@@ -122,7 +122,7 @@ def _listing(folder: Path | None, confined: bool) -> InspectReply:
 
 def _fitting(texts: list[str], room: int, longest: int, extra: int = 3) -> list[str]:
     """The first texts, each cut short, and `...` if there are more."""
-    kept: list[str] = Field([])
+    kept: list[str] = []
     for text in texts:
         short = text if len(text) <= longest else text[:longest] + "..."
         if (room := room - len(short.encode(errors="replace")) - extra) < 0:
