@@ -16,6 +16,7 @@ from .api.fuzzy import ChemotaxisSettings as ChemotaxisSettings
 from .api.fuzzy import chemotaxis_communities as chemotaxis_communities
 from .api.modules import ModuleSettings as ModuleSettings
 from .api.modules import bat_modules as bat_modules
+from .api.neighbors import neighbor_graph as neighbor_graph
 from .api.selection import ButterflySettings as ButterflySettings
 from .api.selection import butterfly_features as butterfly_features
 from .api.sweep import resolution_sweep as resolution_sweep
