@@ -52,6 +52,16 @@ def geometric_mean(values: Iterable[float]) -> float:
     return float(np.exp(np.mean(np.log(list(values)))))
 
 
+def spread(values: Sequence[float], digits: int = 3) -> str:
+    """The mean and standard deviation over seeds."""
+    return f"{np.mean(values):,.{digits}f} ± {np.std(values, ddof=len(values) > 1):,.{digits}f}"
+
+
+def spreads(rows: Sequence[Sequence[float]], digits: int = 3) -> list[str]:
+    """That of each column, given a row a seed."""
+    return [spread(column, digits) for column in np.transpose(rows)]
+
+
 def with_peak_memory(function: Callable[[], Any]) -> tuple[Timed, float]:
     """Time a call, and give its peak resident memory above the start, in GB. Linux only."""
 

@@ -36,7 +36,7 @@ class Points:
         return len(self.coordinates)
 
     @classmethod
-    def of(cls, values: Floats, exact: bool = False) -> "Points":
+    def of(cls, values: Reals, exact: bool = False) -> "Points":
         """From finite values. `exact` keeps float64, at several times the cost."""
         values = _read_only(values)
         sample = values[:: max(1, len(values) // 31)]

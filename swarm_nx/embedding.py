@@ -76,7 +76,9 @@ def _damped_walk(graph: Graph) -> tuple[Any, float]:
     degrees = adjacency.sum(axis=1)
     branching = max(2.0, np.square(degrees).sum() / degrees.sum() - 1)
     damping = diags_array((degrees + branching - 1) ** -0.5)
-    return (damping @ adjacency @ damping).tocsr(), branching**-0.5
+    # In a nearly complete graph, such as one of correlations, they vary less than counts do.
+    variance = np.clip(2 - 2 * weights.sum() / graph.n_nodes / (graph.n_nodes - 1), 1e-6, 1)
+    return (damping @ adjacency @ damping).tocsr(), (variance / branching) ** 0.5
 
 
 def _block_modes(

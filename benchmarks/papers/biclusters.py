@@ -7,15 +7,10 @@ import numpy as np
 import swarm_nx
 from benchmarks.bicluster_data import matrices
 from benchmarks.cheng_church import cheng_church
-from benchmarks.harness import print_table
+from benchmarks.harness import print_table, spreads
 
 SEEDS, COUNT = 3, 2
 METRICS = ["AMSR", "MMSR", "ASIZE", "AGENE", "ACON", "CI", "coverage", "mean overlap"]
-
-
-def _spread(samples) -> list[str]:
-    means, deviations = np.mean(samples, axis=0), np.std(samples, axis=0, ddof=1)
-    return [f"{mean:.4g} ± {sd:.2g}" for mean, sd in zip(means, deviations, strict=True)]
 
 
 def _metrics(blocks, values: np.ndarray) -> list[float]:
@@ -54,7 +49,7 @@ def comparison() -> None:
     print_table(
         [f"{name}, {COUNT} biclusters", *METRICS],
         (
-            [method, *_spread([_metrics(run(seed), values) for seed in range(SEEDS)])]
+            [method, *spreads([_metrics(run(seed), values) for seed in range(SEEDS)])]
             for method, run in methods.items()
         ),
     )
@@ -68,7 +63,7 @@ def convergence() -> None:
         history = _paper(values, delta, 1, seed).run.history
         curves.append(np.interp(shares, [s.done for s in history], [s.score for s in history]))
     header = [f"iteration {2500 * share:.0f}" for share in shares]
-    print_table(["matrix", *header], [[name, *_spread(curves)]])
+    print_table(["matrix", *header], [[name, *spreads(curves)]])
 
 
 TABLES = [comparison, convergence]

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 from sklearn.cluster import KMeans
 
 import swarm_nx
 from benchmarks import points
-from benchmarks.harness import alternate, median_seconds, print_table
+from benchmarks.harness import alternate, median_seconds, print_table, spread
 from swarm_nx import ParticleSettings
 
 ABLATIONS = {
@@ -17,10 +16,6 @@ ABLATIONS = {
     "CPSO+VC": {"inertia": "linear"},
     "MPSO+VC": {},
 }
-
-
-def _spread(values: list[float]) -> str:
-    return f"{np.mean(values):.1f} ± {np.std(values, ddof=1):.1f}"
 
 
 def ablation() -> None:
@@ -45,7 +40,7 @@ def ablation() -> None:
     )
     print_table(
         [f"{study.name}, k = 10", "TWCV, 20 seeds", "s"],
-        ([name, _spread([r.value for r in s]), median_seconds(s)] for name, s in runs.items()),
+        ([name, spread([r.value for r in s], 1), median_seconds(s)] for name, s in runs.items()),
     )
 
 
@@ -64,7 +59,7 @@ def candidate_lists() -> None:
         lists["default, top 28"] = [rank(seed=s, n_jobs=2).table.index[:28] for s in range(3)]
         for name, found in lists.items():
             hits = [genes.isin(named).sum() for genes in found]
-            yield [name, _spread([len(genes) for genes in found]), _spread(hits)]
+            yield [name, spread([len(genes) for genes in found], 1), spread(hits, 1)]
 
     print_table([f"{study.name}, 3 seeds", "genes", "of SST, MOG and GABRA1"], rows())
 

@@ -1,6 +1,6 @@
 """The experiments of BA-FMD's paper, in its metrics, as mean and deviation over seeds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from io import StringIO
@@ -9,7 +9,7 @@ import numpy as np
 from protclus import COACH
 
 import swarm_nx
-from benchmarks.harness import print_table
+from benchmarks.harness import print_table, spreads
 from benchmarks.proteins import HAS_MCL, Case, abc_file, cases, leiden_cpm, mcl
 
 SEVEN = "coverage", "precision", "recall", "f_measure", "sensitivity", "ppv", "accuracy"
@@ -32,11 +32,6 @@ def coach(case: Case) -> list[set[str]]:
         return [set(group) for group in COACH(str(abc_file(case.name))).cluster()]
 
 
-def spread(values: Sequence[Sequence[float]], digits: int = 3) -> list[str]:
-    pairs = zip(np.mean(values, axis=0), np.std(values, axis=0), strict=True)
-    return [f"{mean:.{digits}f} ± {deviation:.{digits}f}" for mean, deviation in pairs]
-
-
 def summary(case: Case, method: Callable[[int], list[set[str]]], seeds: int = SEEDS) -> list[str]:
     counts, metrics = [], []
     for found in map(method, range(seeds)):
@@ -45,7 +40,7 @@ def summary(case: Case, method: Callable[[int], list[set[str]]], seeds: int = SE
         matched = scores["precision"] * scores["n_scored"], scores["recall"] * scores["n_reference"]
         counts.append([scores["n_scored"], size, *matched])
         metrics.append([scores[name] for name in SEVEN])
-    return [*spread(counts, 1), *spread(metrics)]
+    return [*spreads(counts, 1), *spreads(metrics)]
 
 
 COLUMNS = ["modules", "mean size", "Na", "Nb", "Cv", "Pr", "Rc", "Fm", "Sn", "PPV", "Acc"]
@@ -83,7 +78,7 @@ def swarm_parameters() -> None:
 
     def row(name: str, value: float) -> list[object]:
         runs = [published(case, seed, **{name: value}) for seed in range(SEEDS)]
-        return [case.name, name, value, *spread([[run.run.history[-1].score] for run in runs], 4)]
+        return [case.name, name, value, *spreads([[run.run.history[-1].score] for run in runs], 4)]
 
     rows = (row(name, value) for name, values in grid.items() for value in values)
     print_table(["network", "setting", "value", "best modularity"], rows)
@@ -106,7 +101,7 @@ def swarm_effort() -> None:
         runs = [default(case, seed, effort) for seed in range(SEEDS)]
         values = [[run.run.history[-1].score, case.score(run)["f_measure"]] for run in runs]
         same = np.mean([module in other for module in runs[0] for other in runs[1:]])
-        return [case.name, effort, *spread(values), float(same)]
+        return [case.name, effort, *spreads(values), float(same)]
 
     rows = (row(cases()[-1], effort) for effort in ("fast", "normal", "thorough"))
     print_table(["network", "effort", "objective", "Fm", "identical between seeds"], rows)

@@ -7,7 +7,7 @@ import numpy as np
 
 import swarm_nx
 from benchmarks.compounds import data_sets, fold_labels, folded
-from benchmarks.harness import alternate, median_seconds, print_table
+from benchmarks.harness import alternate, median_seconds, print_table, spread
 from swarm_nx.methods.selection.scoring import score_subset
 
 SEEDS, EVALUATIONS = 4, 20_000
@@ -35,10 +35,6 @@ def _particles(X: np.ndarray, y: np.ndarray, seed: int) -> tuple[float, int]:
     return -found.F[0], np.count_nonzero(found.X > 0.5)
 
 
-def _spread(values: np.ndarray, digits: int = 3) -> str:
-    return f"{np.mean(values):.{digits}f} ± {np.std(values, ddof=1):.{digits}f}"
-
-
 def strategies() -> None:
     """The paper's Tables 2 and 3 on the smallest set. Its Q2 and RMSECV are search scores."""
     name, X, y = next(data_sets())
@@ -56,7 +52,7 @@ def strategies() -> None:
         ).items():
             scores, sizes = np.transpose([run.value for run in runs])
             errors = np.sqrt((1 - scores) * y.var())
-            yield [side, _spread(scores), _spread(errors), _spread(sizes, 1), median_seconds(runs)]
+            yield [side, spread(scores), spread(errors), spread(sizes, 1), median_seconds(runs)]
 
     print_table([f"{name}, {SEEDS} seeds", "Q2", "RMSECV", "descriptors", "s"], rows())
 
@@ -71,7 +67,7 @@ def optimism() -> None:
         shuffled = (np.random.default_rng(seed).permutation(y) for seed in range(3))
         noise = [search(target, nested=False, seed=0).search_score for target in shuffled]
         scores, nested = np.transpose([(found.search_score, found.q2) for found in real])
-        return [side, _spread(scores), _spread(noise), _spread(nested)]
+        return [side, spread(scores), spread(noise), spread(nested)]
 
     header = [f"{name}, 3 seeds", "search score", "on a shuffled target", "nested Q2"]
     print_table(header, [row("APMOMBO", variant="published"), row("default")])

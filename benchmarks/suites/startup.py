@@ -21,7 +21,7 @@ COMMANDS = [
     "clusters example:iris",
     "candidates example:expression --group-by group --control control",
     "biclusters example:blocks",
-    "select example:qsar --target activity",
+    "select example:compounds --target activity",
     "evaluate example:karate --graph example:karate",
     "inspect example:karate",
 ]

@@ -24,6 +24,13 @@ def unit_rows(matrix: Any) -> Any:
     return (diags_array(1 / np.where(totals > 0, totals, 1)) @ matrix).tocsr()
 
 
+def strongest(shares: Any, cover: Any) -> np.ndarray:
+    """Each node's strongest community among those that list it; of equals, the first."""
+    held = (shares * cover).tocoo()
+    order = np.lexsort([held.col, -held.data, held.row])
+    return held.col[order][np.unique(held.row[order], return_index=True)[1]].astype(np.intp)
+
+
 def fuzzy_modularity(graph: Graph, shares: Any, resolution: float = 1.0) -> float | None:
     """Modularity in which two nodes are together by the product of their memberships.
 

@@ -23,6 +23,8 @@ def test_a_case_worked_by_hand():
     scores = evaluate(groups, reference, graph=nx.path_graph("abcdefghijkl"))
     # Left after the cut: abcd and efg. Affinities with abcd: 9/12 and 9/16; with efg: 1/12 twice.
     accuracy = sqrt(4 / 7 * 7 / 8)
+    for name in "fuzzy_modularity", "overlapping_nmi", "omega":
+        del scores[name]
     assert scores == pytest.approx(
         {"n_groups": 5, "n_scored": 3, "n_reference": 2, "coverage": 9 / 12}
         | {"precision": 2 / 3, "recall": 1 / 2, "f_measure": 4 / 7, "paired_f": 2 / 5}

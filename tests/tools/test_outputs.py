@@ -20,6 +20,8 @@ SEARCHES = [
     "communities example:planted --effort fast --stability 2",
     "sweep example:karate --steps 3",
     "modules example:complexes --annotations example:complexes --effort fast",
+    "fuzzy example:overlapping --effort fast",
+    "select example:compounds --target activity --effort fast",
     "clusters example:iris",
     "clusters example:karate",
     "biclusters example:blocks --n-biclusters 2 --effort fast",

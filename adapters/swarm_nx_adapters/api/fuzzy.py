@@ -12,7 +12,7 @@ from swarm_nx.methods.fuzzy.overlap import Fuzzy, one_hot
 from swarm_nx.methods.fuzzy.published import MAX_NODES, search_published
 from swarm_nx.methods.fuzzy.search import search
 from swarm_nx.methods.fuzzy.settings import ChemotaxisSettings
-from swarm_nx.metrics.covers import fuzzy_modularity
+from swarm_nx.metrics.covers import fuzzy_modularity, strongest
 from swarm_nx.record import Effort, RunRecord, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.inputs.edges import EdgeList
@@ -24,7 +24,7 @@ from swarm_nx_adapters.inputs.options import (
     check_variant,
     start_run,
 )
-from swarm_nx_adapters.results.fuzzy import FuzzyCommunities, strongest
+from swarm_nx_adapters.results.fuzzy import FuzzyCommunities
 
 # Coordinates that the published variant's colony may hold: under 2 GB with their copies.
 MAX_COORDINATES = 50_000_000

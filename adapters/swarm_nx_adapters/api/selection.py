@@ -89,8 +89,8 @@ def butterfly_features(
     >>> import swarm_nx
     >>> table = swarm_nx.read_matrix("example:compounds")
     >>> found = swarm_nx.butterfly_features(table, "activity", seed=0)
-    >>> found.features[:3], found.q2 > 0.8
-    (['d7', 'd42', 'd99'], True)
+    >>> sorted(found.features[:3]), found.q2 > 0.8
+    (['d42', 'd7', 'd99'], True)
     """
     plan = _plan(max_features, search, nested, check_settings(variant, settings))
     if check_count("shuffles", shuffles, at_least=0) and not (plan.averaged or plan.nested):

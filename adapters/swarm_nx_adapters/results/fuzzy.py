@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from swarm_nx.errors import InputError
+from swarm_nx.metrics.covers import strongest
 from swarm_nx.record import RunRecord
 from swarm_nx_adapters.results.base import Groups, Labels, restore_names
 
@@ -140,13 +141,6 @@ class FuzzyCommunities(Groups):
         figures = {name: saved[name] for name in _FIGURES}
         scores = dict(saved["scores_by_k"])
         return cls(nodes, shares, cover, saved["central"], run, scores_by_k=scores, **figures)
-
-
-def strongest(shares: Any, cover: Any) -> Labels:
-    """Each node's strongest community among those that list it; of equals, the first."""
-    held = (shares * cover).tocoo()
-    order = np.lexsort([held.col, -held.data, held.row])
-    return held.col[order][np.unique(held.row[order], return_index=True)[1]].astype(np.intp)
 
 
 def _rows(matrix: Any) -> dict[str, list[Any]]:

@@ -32,10 +32,12 @@ def search_graph(graph: Graph, k: int | None, search: Search, run: Run) -> Found
 def _by_component(adjacency: Any, search: Search, run: Run) -> Found:
     component = connected_components(adjacency, directed=False)[1]
     sizes, arcs = np.bincount(component), np.bincount(component, np.diff(adjacency.indptr))
-    # Neither a clique nor a star has parts.
-    hub = np.zeros(len(sizes))
+    # Neither a star nor a clique of equal weights has parts.
+    hub, heaviest = np.zeros((2, len(sizes)))
     np.maximum.at(hub, component, np.diff(adjacency.indptr))
-    divisible = (sizes >= LEAST_NODES) & (arcs < sizes * (sizes - 1)) & (arcs > 2 * hub)
+    np.maximum.at(heaviest, np.repeat(component, np.diff(adjacency.indptr)), adjacency.data)
+    full = np.bincount(component, adjacency.sum(axis=1)) >= heaviest * sizes * (sizes - 1 - 1e-6)
+    divisible = (sizes >= LEAST_NODES) & ~full & (arcs > 2 * hub)
     numbers = np.flatnonzero(divisible)[np.argsort(-sizes[divisible], kind="stable")]
     place = np.full(len(sizes), len(numbers))
     place[numbers] = np.arange(len(numbers))

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, diags_array
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.kernels.overlap import choose_communities, inner_weight
-from swarm_nx.metrics.covers import adjacency_of, fuzzy_modularity, unit_rows
+from swarm_nx.metrics.covers import adjacency_of, fuzzy_modularity, strongest, unit_rows
 from swarm_nx.run import Run
 
 MOST_HELD, SWEEPS, LEAST_MEMBERSHIP = 8, 10, 0.02
@@ -39,8 +39,8 @@ def undivided(n_nodes: int) -> Fuzzy:
     return Fuzzy(everyone, everyone)
 
 
-def crisp_modularity(graph: Graph, labels: np.ndarray) -> float:
-    return fuzzy_modularity(graph, one_hot(labels)) or 0.0
+def crisp_modularity(graph: Graph, labels: np.ndarray, resolution: float = 1.0) -> float:
+    return fuzzy_modularity(graph, one_hot(labels), resolution) or 0.0
 
 
 def read_overlap(graph: Graph, home: Indices, run: Run, keep_all: bool = False) -> Fuzzy:
@@ -52,13 +52,15 @@ def read_overlap(graph: Graph, home: Indices, run: Run, keep_all: bool = False) 
     # Nodes then keep their homes, and modularity's null model has the last word on the rest.
     before, after = (fuzzy_modularity(graph, unit_rows(m)) or 0.0 for m in (homes, cover))
     if after < (1 - LOSS) * before:
-        cover = _likeliest_cover(graph, ties, home, PINNED_ODDS, run)[0]
-        chance = graph.out_strength @ homes / graph.out_strength.sum()
-        cover = _above_chance(adjacency, cover, homes, chance)
-    if keep_all:
-        cover = _restored(cover, home)
+        cover, chance = _likeliest_cover(graph, ties, home, PINNED_ODDS, run)
+        volumes = graph.out_strength @ homes / graph.out_strength.sum()
+        cover = _above_chance(adjacency, cover, homes, volumes)
     run.look_up()
     shares = _grade(adjacency, cover, homes, chance)
+    while keep_all and (lost := ~np.isin(home, strongest(shares, cover))).any():
+        # A community that is nobody's strongest gets its first nodes back, for itself alone.
+        cover = (diags_array(1.0 - lost) @ cover + diags_array(1.0 * lost) @ homes).tocsr()
+        shares = _grade(adjacency, cover, homes, chance)
     kept = np.flatnonzero(cover.sum(axis=0))
     return Fuzzy(shares[:, kept], cover[:, kept])
 
@@ -75,7 +77,8 @@ def _likeliest_cover(
     held, counts = np.zeros((n, min(MOST_HELD, k)), np.uint32), np.ones(n, np.uint32)
     held[:, 0] = home
     sizes, fixed = np.arange(1, held.shape[1] + 1), (graph.indptr, graph.indices, ties, home)
-    log_sets, prior = np.cumsum(np.log((k + 1 - sizes) / sizes)), 0.2**sizes
+    log_sets = np.cumsum(np.log((k + 1 - sizes) / sizes))
+    prior: np.ndarray = 0.2**sizes
     for _ in range(SWEEPS):
         volumes = _volumes(graph, held, counts, k)
         noise = _noise(graph, held, counts, volumes)
@@ -88,9 +91,8 @@ def _likeliest_cover(
         if changed <= n // 500 or run.out_of_time():
             break
     used = np.arange(held.shape[1]) < counts[:, None]
-    return csr_array(
-        (np.ones(used.sum()), (used.nonzero()[0], held[used])), (n, k)
-    ), noise * volumes
+    cover = csr_array((np.ones(used.sum()), (used.nonzero()[0], held[used])), (n, k))
+    return cover, noise * volumes
 
 
 def _ties(graph: Graph) -> Floats:
@@ -118,12 +120,6 @@ def _above_chance(adjacency: Any, cover: Any, homes: Any, volumes: Floats) -> An
     ties = (adjacency @ homes * cover).tocoo()
     ties.data = (ties.data > adjacency.sum(axis=1)[ties.row] * volumes[ties.col]) * 1.0
     return homes.maximum(ties.tocsr())
-
-
-def _restored(cover: Any, home: Indices) -> Any:
-    """The cover with the first nodes of each emptied community put back."""
-    lost = cover.sum(axis=0)[home] == 0
-    return (cover + diags_array(lost.astype(float)) @ one_hot(home)).tocsr()
 
 
 def _grade(adjacency: Any, cover: Any, home: Any, chance: Floats) -> Any:

@@ -12,6 +12,7 @@ from swarm_nx.methods.communities import search as bats
 from swarm_nx.methods.communities.objective import Objective
 from swarm_nx.methods.communities.problem import Constraints, Problem
 from swarm_nx.methods.fuzzy.colony import FEW, Colony
+from swarm_nx.methods.fuzzy.likelihood import evidence, likeliest_resolution
 from swarm_nx.methods.fuzzy.overlap import Fuzzy, crisp_modularity, read_overlap, undivided
 from swarm_nx.metrics.covers import adjacency_of, fuzzy_modularity
 from swarm_nx.run import Run
@@ -29,7 +30,8 @@ LADDER_CELLS = 5_000_000
 MAX_EMBEDDED_NODES = 250_000
 # In a graph this small no mode need stand out, but groups this dense speak for themselves.
 TINY_NODES, CLIQUE_DENSITY = 60, 0.75
-RESOLUTIONS = 1.0, 1.25, 1.5, 2.0
+# Unchecked, the fitted resolution would cut lattices and neighbour graphs ever finer.
+MAX_RESOLUTION, REFITS = 2.0, 2
 BAT_PASSES = {"fast": 40, "normal": 130, "thorough": 1000}
 
 
@@ -37,25 +39,29 @@ class _Choice(NamedTuple):
     labels: Indices | None
     """None if the graph has no communities."""
     scores: dict[int, float]
+    resolution: float = 1.0
+    """Of the scores."""
 
 
 def search(graph: Graph, k: int | None, run: Run) -> tuple[Fuzzy, dict[int, float]]:
     """For a graph without isolates: the memberships, and the score of each k tried."""
-    if graph.n_nodes > MAX_EMBEDDED_NODES or (k or 0) > MAX_MODES:
-        labels, scores = _seeded(graph, k, run)
-    else:
-        spectrum = walk_spectrum(graph, run, k, at_least=FEW)
-        run.report(0.6)
-        if k:
-            labels, scores = _exactly(graph, spectrum, k, run)
-        elif spectrum.n_communities <= SWEPT_MODES:
-            labels, scores = _sweep(graph, spectrum, run)
-        else:
-            labels, scores = _descend_ladder(graph, spectrum, run)
+    labels, scores, _ = _choose(graph, k, run)
     if labels is None:
         return undivided(graph.n_nodes), scores
     run.report(0.85)
     return read_overlap(graph, labels, run, keep_all=k is not None), scores
+
+
+def _choose(graph: Graph, k: int | None, run: Run) -> _Choice:
+    if graph.n_nodes > MAX_EMBEDDED_NODES or (k or 0) > MAX_MODES:
+        return _seeded(graph, k, run)
+    spectrum = walk_spectrum(graph, run, k, at_least=FEW)
+    run.report(0.6)
+    if k:
+        return _exactly(graph, spectrum, k, run)
+    return (_sweep if spectrum.n_communities <= SWEPT_MODES else _descend_ladder)(
+        graph, spectrum, run
+    )
 
 
 def _sweep(graph: Graph, spectrum: Spectrum, run: Run) -> _Choice:
@@ -84,8 +90,7 @@ def _despite_spectrum(graph: Graph, scores: dict[int, float], run: Run) -> _Choi
     upward = triu(adjacency_of(graph, np.ones(len(graph.indices)))[order][:, order], format="csr")
     if ((upward @ upward) * upward).sum() < 2 * expected + 4 * np.sqrt(expected) + 2:
         return _Choice(None, scores)
-    labels, seeded = _seeded(graph, None, run)
-    return _Choice(labels, scores | seeded)
+    return _seeded(graph, None, run)
 
 
 def _descend_ladder(graph: Graph, spectrum: Spectrum, run: Run) -> _Choice:
@@ -96,17 +101,21 @@ def _descend_ladder(graph: Graph, spectrum: Spectrum, run: Run) -> _Choice:
     rungs = LADDER if graph.n_nodes * top <= LADDER_CELLS else LADDER[:1]
     scores: dict[int, float] = {}
     found: dict[int, Indices] = {}
+    resolution = 1.0
     if not clear and not run.out_of_time():
-        labels, scores = _seeded(graph, None, run)
+        labels, scores, resolution = _seeded(graph, None, run)
         found = {int(labels.max()) + 1: labels} if labels is not None else {}
     for k in dict.fromkeys(round(top * share) for share in rungs):
         colony = _colony(spectrum, k, run)
         first = colony.hatch()
         labels = colony.labels(colony.forage(first) if k == top or not clear else first)
-        _enter(graph, labels, scores, found)
+        if (score := crisp_modularity(graph, labels, resolution)) > scores.get(k, -np.inf):
+            scores[k], found[k] = score, labels
         if run.out_of_time():
             break
-    return _finest(scores, found, SHORTFALL[clear])
+    best = max(scores.values())
+    finest = max(k for k in found if scores[k] >= min(SHORTFALL[clear] * best, best))
+    return _Choice(found[finest], scores, resolution)
 
 
 def _exactly(graph: Graph, spectrum: Spectrum, k: int, run: Run) -> _Choice:
@@ -123,33 +132,24 @@ def _exactly(graph: Graph, spectrum: Spectrum, k: int, run: Run) -> _Choice:
 
 
 def _seeded(graph: Graph, k: int | None, run: Run) -> _Choice:
-    """A partition by bat swarm: with k communities, or the finest whose modularity holds up."""
-    scores: dict[int, float] = {}
-    found: dict[int, Indices] = {}
-    for resolution in RESOLUTIONS[:1] if k else RESOLUTIONS:
+    """A partition by bat swarm: with k communities, or as fine as the edges bear out."""
+
+    def partition(resolution: float) -> Indices:
         problem = Problem(Objective.of(graph, "modularity", resolution), Constraints(k))
         with run.stage(0.8, 0.8, scored=False):
-            labels = bats.search(problem, run, passes=BAT_PASSES[run.effort])
-        labels = np.unique(labels, return_inverse=True)[1].astype(np.uint32)
-        score = _enter(graph, labels, scores, found)
-        if score < SHORTFALL[False] * max(scores.values()) or run.out_of_time():
+            found = bats.search(problem, run, passes=BAT_PASSES[run.effort])
+        return np.unique(found, return_inverse=True)[1].astype(np.uint32)
+
+    labels, resolution = partition(1.0), 1.0
+    for _ in range(0 if k else REFITS):
+        fitted = min(likeliest_resolution(graph, labels), MAX_RESOLUTION)
+        if fitted < 1.05 * resolution or run.out_of_time():
             break
-    return _finest(scores, found, SHORTFALL[False])
-
-
-def _enter(
-    graph: Graph, labels: Indices, scores: dict[int, float], found: dict[int, Indices]
-) -> float:
-    """Keep a partition if it is the best of its size; return its modularity."""
-    k, score = int(labels.max()) + 1, crisp_modularity(graph, labels)
-    if score > scores.get(k, -1):
-        scores[k], found[k] = score, labels
-    return score
-
-
-def _finest(scores: dict[int, float], found: dict[int, Indices], share: float) -> _Choice:
-    best = max(scores.values())
-    return _Choice(found[max(k for k in found if scores[k] >= min(share * best, best))], scores)
+        if evidence(graph, finer := partition(fitted)) <= evidence(graph, labels):
+            break
+        labels, resolution = finer, fitted
+    scores = {int(labels.max()) + 1: crisp_modularity(graph, labels, resolution)}
+    return _Choice(labels, scores, resolution)
 
 
 def _colony(spectrum: Spectrum, k: int, run: Run) -> Colony:
