@@ -234,3 +234,32 @@ def test_proteins_that_share_a_name_keep_their_ids_and_both_get_its_terms(write)
 )
 def test_real_samples(real_data, name, n_edges):
     assert read_graph(real_data / "ppi/formats" / name).ecount() == n_edges
+
+
+LABELLED = "a,1\nb,1\nc,2\nd,2\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "My report,\n,\n" + LABELLED,
+        "patient,subtype\n" + LABELLED,
+        LABELLED + "e,\n",
+        "node,group\n" + LABELLED + "e,NaN\nf,n/a\ng,#DIV/0!\n",
+        "red,a\nred,b\nblue,c\nblue,d\n",
+    ],
+)
+def test_nodes_and_labels_are_not_taken_for_pairs(write, content):
+    assert swarm_nx.read_groups(write(content)) == [set("ab"), set("cd")]
+
+
+def test_labels_with_a_further_column_need_a_layout(write):
+    path = write(LABELLED.replace("\n", ",checked\n"))
+    with pytest.raises(InputError, match="--layout"):
+        swarm_nx.read_groups(path)
+    assert swarm_nx.read_groups(path, layout="table") == [set("ab"), set("cd")]
+
+
+def test_a_heading_keeps_remarks_out_of_the_terms(write):
+    path = write("gene,term,remarks\na,DNA\xa0repair,checked\nb,DNA repair,checked\n")
+    assert swarm_nx.read_annotations(path) == {"a": {"DNA repair"}, "b": {"DNA repair"}}

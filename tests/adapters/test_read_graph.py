@@ -286,3 +286,8 @@ def test_damaged_files_give_a_graph_or_our_own_error(tmp_path_factory, sample, e
 def test_real_files(real_data, file, nodes, edges):
     graph = read_graph(real_data / "graphs" / file)
     assert (graph.vcount(), graph.ecount()) == (nodes, edges)
+
+
+def test_a_first_row_without_its_weight_is_no_matrix_header(write):
+    with pytest.raises(InputError, match="line 1: the weight is missing"):
+        read_graph(write("a,b,\nb,c,1\nc,d,2\nd,e,3\ne,f,4\na,f,5\n"))

@@ -131,3 +131,32 @@ def test_real_files(real_data):
     shapes = {"all_aml_train.gct": (5857, 38), "p100_v1_3.gct": (96, 96)}
     shapes["GSE20986_first2000_series_matrix.txt"] = 2000, 12
     assert {n: read_matrix(real_data / "expression" / f"{n}.gz").shape for n in shapes} == shapes
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "(0.5);1203.5;1561\n(2.25);7.5;954\n",
+        "0.5-;1203.5;1561\n2.25-;7.5;954\n",
+        "-0,5;1 203,5;1\xa0561\n-2,25;7,5;954\n",
+        "-0.5;1'203.5;1'561\n-2.25;7.5;954\n",
+        "-0,5;1.203,5;1.561\n-2,25;7,5;954\n",
+        "-0.5;1,203.5;1,561\n-2.25;7.5;954\n",
+        "\uff0d\uff10\uff0e\uff15;1203.5;1561\n-2.25;7.5;954\n",
+    ],
+)
+def test_spellings_of_numbers(write, rows):
+    read = read_matrix(write("a;b;c\n" + rows))
+    assert read.to_numpy().tolist() == [[-0.5, 1203.5, 1561], [-2.25, 7.5, 954]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("0,5;1.561\n2,25;954\n", "line 2: the point in '1.561' could mark decimals or thousands"),
+        ("-1.5;1\n(0.5);2\n3;3\n", r"line 3: '\(0.5\)' .* is not a number"),
+    ],
+)
+def test_numbers_in_doubt_are_refused(write, rows, words):
+    with pytest.raises(InputError, match=words):
+        read_matrix(write("a;b\n" + rows))

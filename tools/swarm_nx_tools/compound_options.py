@@ -59,7 +59,9 @@ class CompoundInput(TableInput):
                     f"{path} has no column of ids, and rows are never joined by position. Give "
                     "both files one of the same name, and pass it as --id."
                 )
-        if self.target is None and read.frame.shape[1] != 1:
+        if self.target is None and read.frame.shape[1] == 0:
+            raise InputError(f"No column of {self.target_file} holds numbers. Mend its values.")
+        if self.target is None and read.frame.shape[1] > 1:
             raise InputError(f"Name the column of {self.target_file} to use, with --target.")
         measured = find_column(table, self.target or read.frame.columns[0], "--target")
         return measured[measured.index != ""], _notes(read)

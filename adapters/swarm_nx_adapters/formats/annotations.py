@@ -16,6 +16,7 @@ from swarm_nx_adapters.inputs.annotations import Annotations, split_terms
 _GO_ID = re.compile(r"GO:\d{7}")
 _SGD_ID, _TAXON = re.compile(r"S\d{9}"), re.compile(r"(?i)taxon:\d")
 _TERM_NAME = re.compile(r"(go|term|goterm)(name|label|description)|(go)?term")
+_TERMS = re.compile(r"(go)?terms?(ids?|names?)?")
 _PROTEIN = re.compile(r"(protein|gene|orf|node|entry)(stable)?(s|id|name|symbol)?|id|name|symbol")
 
 
@@ -147,6 +148,12 @@ def _header(table: Table) -> tuple[list[str], int]:
     return [plain_word(cell) for cell in table.remark], 0
 
 
+def names_terms(cells: list[str]) -> bool:
+    """Whether a header has a column of proteins and one of terms."""
+    words = [plain_word(cell) for cell in cells]
+    return any(map(_PROTEIN.fullmatch, words)) and any(map(_TERMS.fullmatch, words))
+
+
 def _gaf(table: Table) -> Iterator[Record]:
     negated = 0
     for _, cells in table.rows(width=11):
@@ -182,12 +189,19 @@ def _plain(table: Table) -> Iterator[Record]:
     aspects = (i for i in free if has_go and i != protein and all(map(aspect_of, columns[i])))
     aspect = next(aspects, None)
     name = next((i for i in free if i < len(words) and _TERM_NAME.fullmatch(words[i])), None)
+    # Without GO ids to go by, any cell would pass for a term, so a heading narrows them down.
+    named = [i for i in free if not has_go and i < len(words) and _TERMS.fullmatch(words[i])]
+    if named and len(free) > len(named) + 1:
+        listed = ", ".join(str(column + 1) for column in named)
+        table.source.note(f"Terms come from column {listed} of {table.source.name}.")
     for _, cells in table.rows(headed):
         cells += [""] * (table.width - len(cells))
         identifier, cells[protein] = cells[protein], ""
         rest = "|".join(cells)
         if "NOT" in rest and "NOT" in rest.split("|"):
             continue
-        terms = _GO_ID.findall(rest) if has_go else split_terms(rest)
+        if named:
+            rest = "|".join(cells[column] for column in named)
+        terms = _GO_ID.findall(rest) if has_go else split_terms(clean_name(rest))
         known = "" if aspect is None else cells[aspect], "" if name is None else cells[name]
         yield Record(identifier, "", "", terms, *known)

@@ -8,7 +8,8 @@ from typing import Any, Literal, get_args
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import GROUPINGS
 from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
-from swarm_nx_adapters.formats.layout import SEPARATORS, SPREADSHEET_ERROR
+from swarm_nx_adapters.formats.layout import SEPARATORS, SPREADSHEET_ERROR, trimmed
+from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.saved import load
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.formats.table import (
@@ -28,6 +29,8 @@ Layout = Literal["auto", "lines", "table", "gmt"]
 _NODE = re.compile(r"(node|vertex|protein|gene|orf|member|sample|cell|row)(id|name|symbol)?")
 _GROUP = re.compile(r"(community|module|cluster|complex|group|class|label|partition)(id|name)?")
 _MEMBERS = re.compile(r"members|proteins|genes|subunits.*")
+# scikit-learn labels noise -1.
+_NO_GROUP = re.compile(rf"(?i)|-1(\.0)?|n/?a|nan|<na>|{SPREADSHEET_ERROR.pattern}")
 
 
 class FileGroups(list[set[str]]):
@@ -94,15 +97,53 @@ def _parse(source: Source, layout: Layout) -> list[set[str]]:
         return _gmt(open_table(source, "\t", ragged=True))
     table = without_total(open_table(source, _separator(source), ragged=True))
     if layout != "lines":
-        titled = replace(open_table(replace(source, notes=[])), source=source)
-        if (groups := _from_header(titled)) is not None:
+        titled = open_table(replace(source, notes=[]))
+        skipped, titled = titled.source.notes, replace(titled, source=source)
+        groups = _from_header(titled)
+        if groups is None:
+            groups = _without_header(titled, insist=layout == "table")
+        if groups is not None:
+            for note in skipped:
+                source.note(note)
             return groups
-    rows = [_names(row.cells) for row in table.rows()]
-    if layout == "table" or (layout == "auto" and are_labels(rows)):
-        source.notes.append(f"Read {source.name} as a node and its group on each row.")
-        return _labelled(table, 0, 0, 1)
     source.notes.append(f"Read {source.name} as one group a line.")
-    return [set(row) for row in rows if row]
+    return [set(names) for row in table.rows() if (names := _names(row.cells))]
+
+
+def _without_header(table: Table, insist: bool) -> list[set[str]] | None:
+    """The groups, if the rows are nodes and labels; unless we `insist`, they must look so."""
+    source = table.source
+    rows = [trimmed(row.cells) for row in table.rows()]
+    pairs = [cells[:2] for cells in rows if len(cells) > 1 and all(cells[:2])]
+    widths = {len(cells) for cells in rows if len(cells) > 1}
+    # A few rows may lack their label, but a list of sets has many short ones.
+    uniform = len(widths) == 1 and 5 * len(pairs) >= 4 * len(rows)
+    if insist or (uniform and widths == {2} and are_labels(pairs)):
+        node, group, order = 0, 1, "a node and its group"
+    elif uniform and widths == {2} and _are_few_labels([pair[::-1] for pair in pairs]):
+        node, group, order = 1, 0, "a group and one of its nodes"
+    elif uniform and _are_few_labels(pairs):
+        raise source.error(
+            "its rows could be groups, or a node, its group and more. Add a header such as "
+            "node,group, or give --layout (or --reference-layout) lines or table."
+        )
+    else:
+        return None
+    source.note(f"Read {source.name} as {order} on each row.")
+    labels = [pair[group] for pair in pairs]
+    headed = False
+    if len(labels) > 3 and labels.count(labels[0]) == 1 and not is_number(labels[0]):
+        headed = all(map(is_number, labels[1:]))
+        fate = "counts as a header" if headed else "counts as data; if it is a header, remove it"
+        source.note(f"The first row of {source.name}, {' '.join(pairs[0])!r:.60}, {fate}.")
+    return _labelled(table, int(headed), node, group)
+
+
+def _are_few_labels(pairs: list[list[str]]) -> bool:
+    """The stricter test for a less usual layout. Numbers beside names are labels, not nodes."""
+    nodes, labels = map(set, zip(*pairs, strict=True))
+    numbered = all(map(is_number, nodes)) and not all(map(is_number, labels))
+    return 2 * len(labels) <= len(nodes) == len(pairs) and not numbered
 
 
 def _separator(source: Source) -> str:
@@ -162,8 +203,7 @@ def _labelled(table: Table, skip: int, node: int, group: int) -> list[set[str]]:
     members = defaultdict(set)
     for _, cells in table.rows(skip, max(node, group) + 1):
         name, label = _as_typed(clean_name(cells[node]), table), clean_name(cells[group])
-        # scikit-learn labels noise -1.
-        if name and label not in ("", "-1", "NA", "#N/A"):
+        if name and not _NO_GROUP.fullmatch(label):
             members[label].add(name)
     if not members:
         table.source.note(f"No row of {table.source.name} has both a node and a group.")

@@ -8,12 +8,13 @@ from swarm_nx_adapters.examples.complexes import NETWORKS
 from swarm_nx_adapters.examples.graphs import GRAPHS
 from swarm_nx_adapters.examples.tables import TABLES
 from swarm_nx_adapters.formats import groups
+from swarm_nx_adapters.formats.annotations import names_terms
 from swarm_nx_adapters.formats.biclusters import starts_like_biclusters
 from swarm_nx_adapters.formats.graphs import format_of
 from swarm_nx_adapters.formats.graphs.adjacency import is_adjacency
 from swarm_nx_adapters.formats.graphs.edge_table import has_fractions, names_ends
-from swarm_nx_adapters.formats.layout import is_number
 from swarm_nx_adapters.formats.matrices import expression
+from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.formats.table import Table, open_table, plain_word
 
@@ -67,7 +68,8 @@ def _kind_of_table(table: Table) -> Kind:
         return "network"
     if not measured and _SYMBOL_HEADINGS & set(map(plain_word, top[1:])):
         return "symbols"
-    if not measured and 3 * sum("go:" in "".join(row).lower() for row in rows) > len(rows):
+    with_go = sum("go:" in "".join(row).lower() for row in rows)
+    if not measured and (3 * with_go > len(rows) or names_terms(top)):
         return "annotations"
     if len(set(map(len, rows))) > 2 and not measured:
         return "groups"

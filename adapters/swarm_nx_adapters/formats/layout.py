@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.source import Source
 
 # In order of preference. A space stands for any run of spaces and tabs.
 SEPARATORS = "\t", ";", ",", "|", " "
 MAX_TITLES = 10
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A\b|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
-_NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 
 
 class Row(NamedTuple):
@@ -34,10 +34,6 @@ def split_line(line: str, separator: str) -> list[str]:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # a cell beyond the csv module's length limit
         return line.split(separator)
-
-
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
 
 
 def trimmed(cells: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -12,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from swarm_nx_adapters.formats import layout
-from swarm_nx_adapters.formats.layout import Row, is_number, split_line, trimmed
+from swarm_nx_adapters.formats.layout import Row, split_line, trimmed
+from swarm_nx_adapters.formats.numerals import Habits, habits_of, is_number, read_numbers
 from swarm_nx_adapters.formats.source import Source
 
 SAMPLE_ROWS, PIECE_BYTES = 200, 2**24
@@ -20,7 +22,6 @@ SAMPLE_ROWS, PIECE_BYTES = 200, 2**24
 MAX_COLUMNS, MAX_ABSENT_CELLS = 1_000_000, 50_000_000
 _FILLER = b' \t\n,;|"'
 _TOTAL = re.compile("(grand)?totals?|sum")
-_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+"
 
 
 @dataclass(frozen=True)
@@ -111,22 +112,11 @@ class Table:
 
     def numbers(self, cells: pd.Series, gaps: Collection[str] = ()) -> pd.Series:
         """A column of text as floats, with NaN for gaps and for whatever is not a number."""
-        text = cells.astype(str).str.strip().str.replace("\u2212", "-")
-        text = text.mask(text.isin(list(gaps)), "")
-        if text.str.fullmatch(_THOUSANDS + r"\.\d+").any():  # so here commas mark thousands
-            text = text.mask(
-                text.str.fullmatch(_THOUSANDS + r"(\.\d+)?"), text.str.replace(",", "")
-            )
-        commas = text[text.str.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?")]
-        if len(commas) and not text.str.contains(r"\d\.\d").any():
-            if self.separator != ";" and commas.str.fullmatch(_THOUSANDS).all():
-                raise self.source.error(
-                    f"the comma in {commas.iloc[0]!r} could mark decimals or thousands. Save the "
-                    "numbers with a decimal point and no other marks.",
-                    commas.index[0],
-                )
-            text = text.str.replace(",", ".")
-        return pd.to_numeric(text, errors="coerce").astype(float)
+        return read_numbers(cells, gaps, self._habits, self.separator == ";", self.source)
+
+    @cached_property
+    def _habits(self) -> Habits:
+        return habits_of(cell for row in self.head for cell in row.cells[:SAMPLE_ROWS])
 
     def _parse(self, first: int, numeric: Collection[int], gaps: Collection[str]) -> pd.DataFrame:
         stream = io.BytesIO(self.source.data)
@@ -248,7 +238,8 @@ def note_lookalikes(source: Source, names: Iterable[str]) -> None:
     """Names are kept as typed, but `TP53` beside `tp53` is more often a slip than not."""
     seen: dict[str, str] = {}
     for name in names:
-        other = seen.setdefault(unicodedata.normalize("NFKC", name).lower().rstrip("."), name)
+        plain = unicodedata.normalize("NFKC", name).replace("\u2019", "'")
+        other = seen.setdefault(plain.lower().rstrip("."), name)
         if other != name:
             source.note(f"{other!r:.40} and {name!r:.40} in {source.name} count as different.")
             return

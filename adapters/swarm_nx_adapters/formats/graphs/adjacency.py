@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
-from swarm_nx_adapters.formats.layout import is_number
 from swarm_nx_adapters.formats.matrices import delimited, numbers_only
+from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.table import SAMPLE_ROWS, Table, clean_name
 
 # A smaller square of numbers could as well be an edge list.
@@ -23,6 +23,8 @@ def _is_named(table: Table) -> bool:
     width = max(len(row.cells) for row in table.head)
     corner, names = ("", top) if len(top) == width - 1 else (top[0], top[1:])
     if len(names) < (3 if corner else 2) or is_number(corner) or 2 * len(set(side)) <= len(side):
+        return False
+    if len(side) > 2 * len(names):  # an edge list whose first row lacks a cell
         return False
     # R and spreadsheets' users spell a few names differently along the top.
     shared = len(set(side) & set(names))

@@ -7,7 +7,8 @@ import numpy as np
 
 from swarm_nx_adapters.formats.graphs import adjacency
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
-from swarm_nx_adapters.formats.layout import SPREADSHEET_ERROR, is_number
+from swarm_nx_adapters.formats.layout import SPREADSHEET_ERROR
+from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.formats.table import (
     Table,

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from swarm_nx.errors import InputError
-from swarm_nx_adapters.formats.layout import is_number
+from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.table import Table, clean_name, is_total, plain_word
 
 GAPS = frozenset(
