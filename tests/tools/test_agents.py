@@ -110,3 +110,27 @@ def test_the_command_line_reads_saved_results_and_label_files(write):
     ]
     assert "not in this result" in cli("result", saved, "--node", "nobody").stdout
     assert "'O'" in cli("communities", "example:karate", "--fixed", write("O,a\n1,b\n")).stderr
+
+
+def test_slips_are_understood_or_answered_with_the_remedy(tmp_path):
+    async def job(call, client):
+        edges = [["SST (1_at)", "b"], ["c", "d"]]
+        path = (await call("communities", edges=edges))["result_id"]
+        for node in "sst", "1_at":
+            [[name, _]] = (await call("result", path=path.removeprefix("result:"), node=node))[
+                "rows"
+            ]
+            assert name == "SST (1_at)"
+        assert "past the last of 4" in (await call("result", path=path, offset=4))["notes"][0]
+        for arguments, words in [
+            ({"result_id": path}, "Give path. A result_id goes in place of a file's name"),
+            ({"path": path, "gene": "b"}, "result has no gene. It takes path, node"),
+            ({"path": path, "limit": 0}, "limit is 0. Input should be greater"),
+            ({"path": path, "group": 9}, "Ids run from 0 to 1"),
+            ({"path": "karate"}, "inspect lists the files and examples"),
+        ]:
+            reply = await client.call_tool("result", arguments)
+            assert reply.is_error
+            assert words in reply.content[0].text
+
+    drive(tmp_path, job)

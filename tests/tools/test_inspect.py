@@ -111,3 +111,16 @@ def test_bipartite_values_may_be_negative(write):
     cells = "".join(f"r{i} c{j} {i - 2 * j}\n" for i in range(8) for j in range(5))
     reply = cli_json("biclusters", write(cells), "--bipartite", "--n-biclusters", 1, "--delta", 1)
     assert (reply["n_rows"], reply["n_columns"]) == (8, 5)
+
+
+def test_a_column_of_terms_makes_annotations(write):
+    assert cli_json("inspect", write("term,gene\nkinase,a\nkinase,b\n"))["kind"] == "annotations"
+
+
+def test_an_agent_lists_a_folder_but_none_outside_the_root(tmp_path):
+    (inner := tmp_path / "root" / "inner").mkdir(parents=True)
+    (inner / "a.csv").write_text("a,b\n")
+    for path in "inner", ".":
+        listed = call_tool(inner.parent, "inspect", path=path).structured_content
+        assert listed["files"] == {"inner/a.csv": 4}
+    assert call_tool(inner.parent, "inspect", path="..").is_error

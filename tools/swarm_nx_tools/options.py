@@ -33,6 +33,7 @@ class Role(Enum):
     OUTPUT_FILE = auto()
     MCP_ONLY = auto()
     OPTIONAL = auto()
+    OR_FOLDER = auto()
 
 
 # The server confines every field of these two types to its root.

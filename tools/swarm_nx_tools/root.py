@@ -32,8 +32,12 @@ def confine(request: Request, root: Path | None) -> None:
     request.confined_to(root)
     for field, path in request.files(Role.INPUT_FILE):
         file = _under(root, path)
-        if not os.path.isfile(file):
-            raise InputError(f"There is no file {path} under the root, {root}. Check the path.")
+        takes_folder = Role.OR_FOLDER in type(request).model_fields[field].metadata
+        if not (os.path.isfile(file) or (takes_folder and os.path.isdir(file))):
+            raise InputError(
+                f"There is no file {path} under the root, {root}. Without a path, inspect lists "
+                "the files and examples."
+            )
         setattr(request, field, str(file))
     for field, path in request.files(Role.OUTPUT_FILE):
         file = _under(root, path)
@@ -42,10 +46,10 @@ def confine(request: Request, root: Path | None) -> None:
         setattr(request, field, str(file))
 
 
-def data_files(folder: Path, confined: bool) -> tuple[dict[str, int], bool]:
+def data_files(folder: Path, root: Path | None) -> tuple[dict[str, int], bool]:
     """Sizes by path, shallowest first, and whether that is all. No file is opened.
 
-    Links to folders are never followed, and if `confined`, links that leave `folder` are left out.
+    Links to folders are never followed. Given a `root`, paths start there, and none may leave it.
     """
     sizes, waiting, room = {}, deque([folder]), MAX_ENTRIES
     while waiting and room:
@@ -58,12 +62,12 @@ def data_files(folder: Path, confined: bool) -> tuple[dict[str, int], bool]:
         for path in paths:
             if path.name.startswith(".") or path.name in _NOT_DATA or not path.name.isprintable():
                 continue
-            if confined and not Path(os.path.realpath(path)).is_relative_to(folder):
+            if root and not Path(os.path.realpath(path)).is_relative_to(root):
                 continue
             if os.path.isdir(path) and not path.is_symlink():
                 waiting.append(path)
             elif os.path.isfile(path) and _DATA_NAME.search(path.name):
-                shown = path.relative_to(folder) if confined else path
+                shown = path.relative_to(root) if root else path
                 sizes[shown.as_posix()] = os.path.getsize(path)
     return sizes, room > 0
 

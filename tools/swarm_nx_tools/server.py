@@ -1,6 +1,6 @@
 """The MCP server. Each tool's parameters and output schema come from its command's models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature, getdoc
 from pathlib import Path
 from time import monotonic
@@ -11,6 +11,7 @@ from mcp.server.mcpserver import Context, Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 import swarm_nx
 from swarm_nx.errors import InputError
@@ -63,6 +64,29 @@ def build_server(root: Path | None) -> MCPServer:
     )
 
 
+class _PlainTool(Tool):
+    """Refuses arguments in a sentence each, where the SDK would pass on pydantic's dump."""
+
+    async def run(self, *given: Any, **keywords: Any) -> Any:
+        try:
+            return await super().run(*given, **keywords)
+        except ToolError as error:
+            if not isinstance(error.__cause__, ValidationError) or type(error) is not ToolError:
+                raise
+            faults = map(self._in_words, error.__cause__.errors()[:5])
+            raise ToolError(" ".join(faults)) from None
+
+    def _in_words(self, fault: Mapping[str, Any]) -> str:
+        name = ".".join(map(str, fault["loc"]))[:80]
+        if fault["type"] == "missing":
+            return f"Give {name}."
+        if fault["type"] != "extra_forbidden":
+            return f"{name} is {fault['input']!r:.80}. {fault['msg']}."
+        if name == "result_id":
+            return "A result_id goes in place of a file's name, as in path."
+        return f"{self.name} has no {name}. It takes {', '.join(self.parameters['properties'])}."
+
+
 def _as_tool(command: Command, root: Path | None, store: Store) -> Tool:
     model, reply_model = models_of(command)
 
@@ -92,7 +116,7 @@ def _as_tool(command: Command, root: Path | None, store: Store) -> Tool:
     hints = ToolAnnotations(
         read_only_hint="output" not in model.model_fields, open_world_hint=False
     )
-    tool = Tool.from_function(
+    tool = _PlainTool.from_function(
         call, command.__name__, description=getdoc(command), annotations=hints
     )
     # The SDK would silently drop a misspelt argument.

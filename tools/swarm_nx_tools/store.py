@@ -29,14 +29,16 @@ class Store:
     def resolve(self, request: Request) -> None:
         """Put the results themselves where the request names them."""
         for field, name in request.paths(Role.INPUT_FILE):
-            if name.startswith(RESULT_PREFIX):
-                with self._lock:
-                    held, known = self._held.get(name), ", ".join(self._held) or "none"
-                if held is None:
-                    raise InputError(
-                        f"{name:.40} is not held. Repeat its call with its seed. Held: {known}."
-                    )
+            with self._lock:
+                # Agents take the prefix for a label, and leave it out.
+                held = self._held.get(RESULT_PREFIX + name.removeprefix(RESULT_PREFIX))
+                known = ", ".join(self._held) or "none"
+            if held is not None:
                 setattr(request, field, held)
+            elif name.startswith(RESULT_PREFIX):
+                raise InputError(
+                    f"{name:.40} is not held. Repeat its call with its seed. Held: {known}."
+                )
 
 
 def _charge(held: Held) -> int:

@@ -17,8 +17,8 @@ _CONTROL = re.compile(r"(?i)control|normal|healthy|untreated|vehicle|mock|wild|\
 _TARGET = re.compile(r"(?i)y|target|response|activity|p?[ie]c50|p?lc50|pk[id]")
 _BY_KIND: dict[str, list[_Advice]] = {
     "groups": [
-        ("evaluate", "{} --graph NETWORK", "score these groups on their network"),
-        ("evaluate", "RESULT --reference {}", "score a result against them"),
+        ("evaluate", "RESULT --reference {}", "score a result against these groups"),
+        ("evaluate", "{} --graph NETWORK", "if they were found in that network: score them on it"),
     ],
     "biclusters": [("evaluate", "{} --matrix TABLE", "residue, volume and coverage")],
     "annotations": [("modules", "NETWORK --annotations {}", "guide and name protein modules")],

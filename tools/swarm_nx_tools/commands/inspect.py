@@ -1,5 +1,6 @@
 """`swarm-nx inspect`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,8 +16,8 @@ FILE_BYTES, COLUMN_BYTES, SAMPLE_BYTES, NOTE_BYTES = 5000, 600, 1200, 1200
 
 
 class InspectRequest(TextOptions):
-    path: Annotated[InputFile, Role.OPTIONAL] = Field(
-        None, description="Any data file, example or result. Default: list those at hand."
+    path: Annotated[InputFile, Role.OPTIONAL, Role.OR_FOLDER] = Field(
+        None, description="A data file, example, result or folder. Default: list those at hand."
     )
     kind: Literal["network", "table", "groups", "annotations", "aliases", "symbols"] | None = Field(
         None, description="Read it as this. Default: detected."
@@ -25,15 +26,17 @@ class InspectRequest(TextOptions):
 
 class InspectReply(Reply):
     kind: str | None = None
-    facts: dict[str, bool | int | float | str] = Field({})
-    first_names: list[str] = Field([])
-    columns: list[str] = Field([], description="The first columns of numbers, or node attributes.")
-    text_columns: list[str] = Field([])
-    sample_annotations: dict[str, dict[str, int]] = Field({})
-    problems: list[str] = Field([])
-    suggestions: list[Suggestion] = Field([], description="Fill in the words in capitals.")
-    examples: dict[str, str] = Field({})
-    files: dict[str, int] = Field({}, description="Sizes in bytes.")
+    facts: dict[str, bool | int | float | str] = Field(default={})
+    first_names: list[str] = Field(default=[])
+    columns: list[str] = Field(
+        default=[], description="The first columns of numbers, or node attributes."
+    )
+    text_columns: list[str] = Field(default=[])
+    sample_annotations: dict[str, dict[str, int]] = Field(default={})
+    problems: list[str] = Field(default=[])
+    suggestions: list[Suggestion] = Field(default=[], description="Fill in the words in capitals.")
+    examples: dict[str, str] = Field(default={})
+    files: dict[str, int] = Field(default={}, description="Sizes in bytes.")
 
     def summary(self) -> list[str]:
         facts = {name.replace("_", " "): _shown(value) for name, value in self.facts.items()}
@@ -77,14 +80,16 @@ def inspect(request: InspectRequest) -> InspectReply:
     """
     from swarm_nx_adapters.formats.survey import survey
 
+    root = request.folder if request.confined else None
     if request.path is None:
-        return _listing(request.folder, request.confined)
-    if not request.confined and Path(request.path).is_dir():
-        return _listing(Path(request.path), confined=False)
+        return _listing(request.folder, root)
+    # Only a path that the server has confined may be listed, and it passes over examples.
+    if any(os.path.isdir(path) for _, path in request.files(Role.INPUT_FILE)):
+        return _listing(Path(request.path), root)
     found = survey(request.path, request.kind, request.header, request.encoding)
     shown = str(request.path)
-    if request.folder and request.confined and Path(shown).is_relative_to(request.folder):
-        shown = Path(shown).relative_to(request.folder).as_posix()
+    if root and Path(shown).is_relative_to(root):
+        shown = Path(shown).relative_to(root).as_posix()
     samples, room = {}, SAMPLE_BYTES
     for name, levels in found.samples.items():
         if (cost := len(ascii([name, levels]))) <= room:
@@ -102,10 +107,10 @@ def inspect(request: InspectRequest) -> InspectReply:
     )
 
 
-def _listing(folder: Path | None, confined: bool) -> InspectReply:
+def _listing(folder: Path | None, root: Path | None) -> InspectReply:
     from swarm_nx_adapters.formats.kinds import EXAMPLES
 
-    files, whole = ({}, True) if folder is None else data_files(folder, confined)
+    files, whole = ({}, True) if folder is None else data_files(folder, root)
     listed = [name for name in _fitting(list(files), FILE_BYTES, 1000, extra=12) if name in files]
     notes = ["Only some files are listed."] * (not whole or len(listed) < len(files))
     if folder is None:

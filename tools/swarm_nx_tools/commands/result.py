@@ -1,6 +1,7 @@
 """`swarm-nx result`."""
 
 import json
+import re
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
@@ -52,20 +53,20 @@ def result(request: ResultRequest) -> ResultReply:
     if request.group is not None:
         if not (columns := frame.columns.intersection(GROUP_COLUMNS).tolist()):
             raise InputError(f"A result of {found.kind} has no groups. Leave out --group.")
-        frame = frame[frame[columns[0]] == request.group]
+        ids = frame[columns[0]]
+        frame = frame[ids == request.group]
+        if frame.empty:
+            span = f"Ids run from {ids.min()} to {ids.max()}." if len(ids) else "There are none."
+            raise InputError(f"This result has no group {request.group}. {span}")
     if request.node is not None:
-        names = frame[
-            frame.columns.intersection(NAME_COLUMNS).tolist() or [frame.columns[0]]
-        ].astype(str)
-        exact = (names == request.node).any(axis=1)
-        frame = frame[
-            exact if exact.any() else (names.map(str.lower) == request.node.lower()).any(axis=1)
-        ]
+        frame = _rows_named(frame, request.node)
         if frame.empty:
             known = request.node in map(str, getattr(found, "nodes", ()))
-            notes.append(
-                f"{request.node!r:.80} is " + ("in no group." if known else "not in this result.")
-            )
+            place = "in no group" if known else "not in this result"
+            place = place if request.group is None else f"not in group {request.group}"
+            notes.append(f"{request.node!r:.80} is {place}.")
+    if 0 < len(frame) <= request.offset:
+        notes.append(f"--offset {request.offset} is past the last of {len(frame):,} rows.")
     if frame.shape[1] > MOST_COLUMNS:
         notes.append(
             f"Only {MOST_COLUMNS} of {frame.shape[1]} columns are listed; --output has all."
@@ -87,6 +88,17 @@ def _table(found: Any, per_group: bool) -> "pd.DataFrame":
     from swarm_nx_adapters.formats.group_writers import group_table
 
     return group_table(found) if per_group else found.to_frame()
+
+
+def _rows_named(frame: "pd.DataFrame", name: str) -> "pd.DataFrame":
+    """By the name as typed, else in any case, else as either half of `SST (213921_at)`."""
+    columns = frame.columns.intersection(NAME_COLUMNS).tolist() or [frame.columns[0]]
+    escaped = re.escape(name)
+    for pattern in escaped, f"(?i){escaped}", rf"(?i){escaped} \(.+\)|.+ \({escaped}\)":
+        fits = frame[columns].astype(str).map(re.compile(pattern).fullmatch).notna().any(axis=1)
+        if fits.any():
+            break
+    return frame[fits]
 
 
 def _rows_that_fit(page: "pd.DataFrame") -> list[list[Any]]:
