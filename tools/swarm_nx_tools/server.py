@@ -124,6 +124,8 @@ def _as_tool(command: Command, root: Path | None, store: Store) -> Tool:
     arguments.model_config.update(model.model_config)
     arguments.model_rebuild(force=True)
     tool.parameters = _compact(arguments.model_json_schema())
+    for field in tool.parameters["properties"].values():
+        _drop_the_implied(field)
     tool.fn_metadata.output_schema = _compact(tool.fn_metadata.output_schema)
     return tool
 
@@ -163,6 +165,16 @@ def _compact(schema: Any) -> Any:
         del short["anyOf"]
         short |= options[0] | {"type": [options[0]["type"], "null"]}
     return short
+
+
+def _drop_the_implied(field: dict[str, Any]) -> None:
+    """Leaving an argument out says the same as null, and a switch is off unless given."""
+    if field.get("default") is False:
+        del field["default"]
+    if isinstance(field.get("type"), list):
+        field["type"] = field["type"][0]
+    elif field.get("anyOf", [])[1:] == [{"type": "null"}]:
+        field |= field.pop("anyOf")[0]
 
 
 def _progress_to(ctx: Context) -> Callable[[Step], None]:
