@@ -15,7 +15,7 @@ from swarm_nx_tools.server import build_server
 
 COMMAND = [sys.executable, "-m", "swarm_nx_tools"]
 # Laid over two replies, it leaves what must be equal.
-INCIDENTAL = {"seconds": 0, "result_id": None}
+INCIDENTAL = {"seconds": 0, "result_id": None, "notes": []}
 
 
 def cli(*arguments):

@@ -151,16 +151,24 @@ def accuracy() -> None:
 
     def rows() -> Iterator[list[object]]:
         for name, X, y in data_sets():
-            seeds = range(
-                1 if X.size > 100_000 else 10 if len(y) < 50 else 3
-            )  # few rows, much noise
+            # With 30 rows, one shuffle's Q2 has a standard deviation near 0.2.
+            seeds = range(2 if X.size > 100_000 else 40 if len(y) < 50 else 5)
             q2, sizes = np.mean([_outer(X, y, seed) for seed in seeds], axis=0)
             runs = [swarm_nx.butterfly_features(X, y, shuffles=2, seed=s, n_jobs=-1) for s in seeds]
             reported = np.mean([found.q2 for found in runs])
             shuffled = np.mean([found.shuffled_q2 for found in runs])
-            yield [name, *q2, *sizes[:2], sizes[0] / sizes[1], reported, shuffled]
+            yield [name, len(seeds), *q2, *sizes[:2], sizes[0] / sizes[1], reported, shuffled]
 
-    header = ["data", "outer Q2", "LassoCV", "all-column PLS", "size", "LassoCV size", "ratio"]
+    header = [
+        "data",
+        "shuffles",
+        "outer Q2",
+        "LassoCV",
+        "all-column PLS",
+        "size",
+        "LassoCV size",
+        "ratio",
+    ]
     print_table([*header, "reported Q2", "reported, shuffled"], rows())
 
 

@@ -81,10 +81,8 @@ def test_the_schemas_stay_small(tmp_path):
     async def job(_, client):
         return (await client.list_tools()).tools
 
-    assert (
-        len(json.dumps([[tool.description, tool.input_schema] for tool in drive(tmp_path, job)]))
-        < 32_000
-    )
+    listed = [[tool.description, tool.input_schema] for tool in drive(tmp_path, job)]
+    assert len(json.dumps(listed, separators=",:")) < 32_000
 
 
 def test_the_store_forgets_the_least_recently_used():

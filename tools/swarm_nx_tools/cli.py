@@ -1,5 +1,7 @@
 """The `swarm-nx` command line. Each command's options come from its request model."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable, Iterator
@@ -33,6 +35,10 @@ def main() -> None:
     # A name that the terminal's encoding lacks must not cost the user their summary.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Imports make a great many lasting objects. Searching those for garbage, again and again
+    # and once more on the way out, would take a quarter of a small job's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     app(prog_name="swarm-nx")
 
 

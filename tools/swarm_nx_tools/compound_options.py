@@ -1,6 +1,5 @@
 """The request fields of the commands that read compounds and their measured values."""
 
-import json
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
@@ -74,7 +73,7 @@ def _whole(read: "MatrixFile") -> "pd.DataFrame":
 
 
 def _indexed(frame: "pd.DataFrame", name: str | None) -> "pd.DataFrame":
-    from swarm_nx_adapters.formats.table import clean_name
+    from swarm_nx_adapters.formats.names import clean_name
     from swarm_nx_adapters.inputs.descriptors import find_column
 
     name = name or next((column for column in frame if str(column).lower() == "id"), None)
@@ -88,11 +87,3 @@ def _indexed(frame: "pd.DataFrame", name: str | None) -> "pd.DataFrame":
 
 def _notes(read: "MatrixFile") -> list[str]:
     return read.notes + [f"{cell}; such cells count as gaps." for cell in read.stray[:1]]
-
-
-def short(name: object) -> str:
-    """A name cut to a size of which a reply can hold many, in any script."""
-    text = str(name)
-    while len(json.dumps(text)) > 50:
-        text = text[: min(len(text) - 4, 45)] + "..."
-    return text

@@ -11,7 +11,15 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, TypeAdapter, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+)
 
 from swarm_nx.errors import InputError
 from swarm_nx.record import Effort, Step, Variant
@@ -39,6 +47,12 @@ class Role(Enum):
 # The server confines every field of these two types to its root.
 InputFile = Annotated[str | None, Role.INPUT_FILE]
 OutputFile = Annotated[str | None, Role.OUTPUT_FILE]
+
+# Some clients refuse the schema of a tuple, and it is three times as long.
+Edge = Annotated[
+    tuple[str, str] | tuple[str, str, float],
+    WithJsonSchema({"type": "array", "items": {"type": ["string", "number"]}}),
+]
 
 
 class Request(BaseModel):
@@ -83,12 +97,12 @@ class Request(BaseModel):
 
 
 class SearchOptions(Request):
-    seed: int | None = Field(None, ge=0, description="Repeats a run. The seed used is reported.")
+    seed: int | None = Field(None, ge=0, description="Repeats a run.")
     effort: Effort = Field("normal", description="How long to search.")
     time_limit: float | None = Field(
         None, gt=0, description="Seconds after which the best so far is returned."
     )
-    n_jobs: int = Field(-1, description="Threads; -1 is all cores. Does not change the result.")
+    n_jobs: int = Field(-1, description="Threads; -1 is all cores.")
 
     def search_keywords(self) -> dict[str, Any]:
         """The keywords that every search takes. Ask once the input is read, as that takes time."""
@@ -170,10 +184,8 @@ class OutputOptions(Request):
 
 
 class TextOptions(Request):
-    header: bool | None = Field(
-        None, description="Whether the first row names the columns. Default: detected."
-    )
-    encoding: str | None = Field(None, description="The file's text encoding. Default: detected.")
+    header: bool | None = Field(None, description="Row 1 names the columns. Default: detected.")
+    encoding: str | None = Field(None, description="Of the text. Default: detected.")
 
 
 class GraphFileOptions(TextOptions):
@@ -205,7 +217,7 @@ class GraphInput(GraphFileOptions):
         None,
         description="A network in any usual format, a table (see neighbors), or example:karate.",
     )
-    edges: Annotated[list[tuple[str, str] | tuple[str, str, float]] | None, Role.MCP_ONLY] = Field(
+    edges: Annotated[list[Edge] | None, Role.MCP_ONLY] = Field(
         None,
         description="A small graph, instead of path: rows of source, target and optional weight.",
     )

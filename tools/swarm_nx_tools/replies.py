@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 # A listing's share of a reply, which stays under about 8 kB.
 LISTING_BYTES, LISTED_GROUPS, LONGEST_NAME = 4500, 25, 80
 SHOWN_GROUPS, SHOWN_MEMBERS, NAME_BYTES = 10, 6, 70
+ABRIDGED = "Only the top of the result is listed"
+UNWRITTEN = f"{ABRIDGED}; --output FILE writes all of it."
 
 
 class Reply(BaseModel):
@@ -46,8 +48,7 @@ def search_fields(
     if not run.repeatable:
         said.append("The time limit ended the search, so the seed alone will not repeat it.")
     if abridged:
-        rest = "the output file has all of it" if output else "--output FILE writes all of it"
-        said.append(f"Only the top of the result is listed; {rest}.")
+        said.append(f"{ABRIDGED}; the output file has all of it." if output else UNWRITTEN)
     return {
         "seed": run.seed,
         "effort": run.effort,

@@ -19,7 +19,7 @@ from swarm_nx.record import Step
 from swarm_nx_tools.commands import COMMANDS, Command, field_order, models_of
 from swarm_nx_tools.delivery import deliver
 from swarm_nx_tools.options import OutputOptions, Request
-from swarm_nx_tools.replies import Reply, SearchReply
+from swarm_nx_tools.replies import ABRIDGED, UNWRITTEN, Reply, SearchReply
 from swarm_nx_tools.root import choose_root, confine
 from swarm_nx_tools.store import Store
 
@@ -136,6 +136,8 @@ def _attachments(request: Request, reply: Reply, store: Store) -> list[Any]:
         return []
     if isinstance(reply, SearchReply):
         reply.result_id = store.add(*request.kept)
+        paging = f"{ABRIDGED}; give result_id to the result tool for the rest."
+        reply.notes = [paging if note == UNWRITTEN else note for note in reply.notes]
     if not request.picture:
         return []
     from swarm_nx_adapters.plots import render

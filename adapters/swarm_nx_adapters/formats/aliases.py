@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from swarm_nx_adapters.formats.names import clean_name, plain_word
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import Table, clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.table import Table, open_table
 from swarm_nx_adapters.inputs.edges import EdgeList
 
 # The sources in protein.aliases that give a gene's usual name, best first.

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import ANNOTATIONS
 from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
+from swarm_nx_adapters.formats.names import clean_name, plain_word
 from swarm_nx_adapters.formats.ontology import apply_ontology, aspect_of
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.formats.table import Table, clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.table import Table, open_table
 from swarm_nx_adapters.inputs.annotations import Annotations, split_terms
 
 _GO_ID = re.compile(r"GO:\d{7}")

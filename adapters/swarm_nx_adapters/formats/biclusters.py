@@ -3,9 +3,10 @@
 import re
 
 from swarm_nx_adapters.examples import is_example
+from swarm_nx_adapters.formats.names import clean_name, plain_word
 from swarm_nx_adapters.formats.saved import load
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word
+from swarm_nx_adapters.formats.table import open_table
 from swarm_nx_adapters.formats.table_writers import unguarded
 from swarm_nx_adapters.inputs.biclusters import Named, as_named
 from swarm_nx_adapters.results.biclusters import Biclusters

@@ -9,17 +9,11 @@ from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import GROUPINGS
 from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
 from swarm_nx_adapters.formats.layout import SEPARATORS, SPREADSHEET_ERROR, trimmed
+from swarm_nx_adapters.formats.names import clean_name, note_lookalikes, plain_word
 from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.saved import load
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.formats.table import (
-    Table,
-    clean_name,
-    note_lookalikes,
-    open_table,
-    plain_word,
-    without_total,
-)
+from swarm_nx_adapters.formats.table import Table, open_table, without_total
 from swarm_nx_adapters.formats.table_writers import unguarded
 from swarm_nx_adapters.inputs.options import check_choice
 from swarm_nx_adapters.results.base import Groups

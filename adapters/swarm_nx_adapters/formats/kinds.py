@@ -14,9 +14,10 @@ from swarm_nx_adapters.formats.graphs import format_of
 from swarm_nx_adapters.formats.graphs.adjacency import is_adjacency
 from swarm_nx_adapters.formats.graphs.edge_table import has_fractions, names_ends
 from swarm_nx_adapters.formats.matrices import expression
+from swarm_nx_adapters.formats.names import plain_word
 from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import Table, open_table, plain_word
+from swarm_nx_adapters.formats.table import Table, open_table
 
 Kind = Literal[
     "network", "table", "groups", "annotations", "ontology", "aliases", "symbols", "biclusters",

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Hashable
 
+from swarm_nx_adapters.formats.names import clean_name, plain_word
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word, without_total
+from swarm_nx_adapters.formats.table import open_table, without_total
 
 _HEADER_WORD = re.compile("node|vertex|name|label|communit|group|cluster|class|module|type")
 

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
+from swarm_nx_adapters.formats.names import plain_word
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import plain_word
 from swarm_nx_adapters.inputs.annotations import Annotations
 
 _TAG = re.compile(r"(?m)^(id|name|namespace|alt_id|is_a|replaced_by|relationship): *(.*\S)")

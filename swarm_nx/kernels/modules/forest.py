@@ -3,7 +3,7 @@
 import numpy as np
 
 from swarm_nx.kernels.jit import Indices, helper, inline
-from swarm_nx.kernels.partition.contract import find_root as root_of
+from swarm_nx.kernels.partition.contract import find_root
 
 
 @helper
@@ -16,7 +16,7 @@ def new_forest(size: int) -> Indices:
 
 @inline
 def unite(parent: Indices, first: np.uint32, second: np.uint32) -> None:
-    first, second = root_of(parent, first), root_of(parent, second)
+    first, second = find_root(parent, first), find_root(parent, second)
     parent[max(first, second)] = min(first, second)
 
 

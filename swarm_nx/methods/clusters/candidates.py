@@ -124,7 +124,7 @@ def _graded(points: Points, k: int, repeats: int, rng: np.random.Generator, run:
         if repeat == 0:
             check_precision(points, scatter(points, found).sum())
         total += _remoteness(points, found.labels)
-        run.report(0.0)
+        run.look_up()
     return total / repeats
 
 

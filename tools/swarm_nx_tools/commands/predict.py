@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 
 import swarm_nx_adapters
 from swarm_nx.errors import InputError
-from swarm_nx_tools.compound_options import CompoundInput, short
+from swarm_nx_tools.compound_options import CompoundInput
 from swarm_nx_tools.options import InputFile, OutputOptions
-from swarm_nx_tools.replies import Reply, figure
+from swarm_nx_tools.replies import Reply, figure, shortened
 
 LISTED_ROWS = 40
 
@@ -72,7 +72,9 @@ def predict(request: PredictRequest) -> PredictReply:
         q2=found.q2,
         rmse=found.rmse,
         predictions=[
-            Prediction(id=short(name), predicted=None if isnan(value) else value, outside_range=far)
+            Prediction(
+                id=shortened(name), predicted=None if isnan(value) else value, outside_range=far
+            )
             for name, value, far in listed
         ],
         output=request.output,

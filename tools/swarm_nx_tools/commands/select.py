@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 import swarm_nx_adapters
 from swarm_nx.errors import InputError
-from swarm_nx_tools.compound_options import CompoundInput, short
+from swarm_nx_tools.compound_options import CompoundInput
 from swarm_nx_tools.options import OutputOptions, SearchOptions, VariantOptions
-from swarm_nx_tools.replies import SearchReply, search_fields
+from swarm_nx_tools.replies import SearchReply, search_fields, shortened
 
 LISTED_FEATURES, LISTED_NAMES = 30, 5
 
@@ -85,7 +85,7 @@ class SelectReply(SearchReply):
 
 def _left_out(by_reason: dict[str, list[Hashable]]) -> list[LeftOut]:
     return [
-        LeftOut(reason=reason, count=len(names), first=[*map(short, names[:LISTED_NAMES])])
+        LeftOut(reason=reason, count=len(names), first=[*map(shortened, names[:LISTED_NAMES])])
         for reason, names in by_reason.items()
     ]
 
@@ -113,7 +113,11 @@ def select(request: SelectRequest) -> SelectReply:
     )
     request.save(found)
     terms = [
-        Term(name=short(name), coefficient=value, frequency=round(found.frequency.get(name, 0), 3))
+        Term(
+            name=shortened(name),
+            coefficient=value,
+            frequency=round(found.frequency.get(name, 0), 3),
+        )
         for name, value in list(found.coefficients.items())[:LISTED_FEATURES]
     ]
     figures = "q2", "rmsecv", "validation", "folds_done", "search_score", "p_value", "intercept"

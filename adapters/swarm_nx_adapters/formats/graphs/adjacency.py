@@ -6,8 +6,9 @@ import numpy as np
 
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
 from swarm_nx_adapters.formats.matrices import delimited, numbers_only
+from swarm_nx_adapters.formats.names import clean_name
 from swarm_nx_adapters.formats.numerals import is_number
-from swarm_nx_adapters.formats.table import SAMPLE_ROWS, Table, clean_name
+from swarm_nx_adapters.formats.table import SAMPLE_ROWS, Table
 
 # A smaller square of numbers could as well be an edge list.
 MIN_UNNAMED_NODES = 5

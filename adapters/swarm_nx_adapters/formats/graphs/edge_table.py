@@ -8,16 +8,10 @@ import numpy as np
 from swarm_nx_adapters.formats.graphs import adjacency
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
 from swarm_nx_adapters.formats.layout import SPREADSHEET_ERROR
+from swarm_nx_adapters.formats.names import encode_names, note_lookalikes, plain_word
 from swarm_nx_adapters.formats.numerals import is_number
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import (
-    Table,
-    encode_names,
-    note_lookalikes,
-    open_table,
-    plain_word,
-    without_total,
-)
+from swarm_nx_adapters.formats.table import Table, open_table, without_total
 
 _THING = "(node|vertex|gene|protein|interactor|user|id|name|label|item)"
 _SOURCE = re.compile(rf"(source|src|from|start|origin|sender|bait){_THING}*|{_THING}+[1a]")

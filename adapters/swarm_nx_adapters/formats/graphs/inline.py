@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph, settle
+from swarm_nx_adapters.formats.names import encode_names
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import encode_names
 from swarm_nx_adapters.inputs.edges import EdgeList
 
 

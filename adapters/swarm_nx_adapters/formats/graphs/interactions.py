@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
+from swarm_nx_adapters.formats.names import encode_names, plain_word
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import Table, encode_names, plain_word
+from swarm_nx_adapters.formats.table import Table
 
 
 def header_of(table: Table, heading: str | tuple[str, ...]) -> tuple[list[str], int]:

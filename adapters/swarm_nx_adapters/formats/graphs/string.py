@@ -7,8 +7,9 @@ import pandas as pd
 
 from swarm_nx_adapters.formats.graphs.interactions import end_columns, find_column, header_of
 from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph, note_min_score
+from swarm_nx_adapters.formats.names import encode_names
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import encode_names, open_table
+from swarm_nx_adapters.formats.table import open_table
 
 # STRING's own "medium confidence".
 USUAL_MIN_SCORE, FULL_SCORE = 400, 1000

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from swarm_nx.errors import InputError
+from swarm_nx_adapters.formats.names import clean_name, is_total, plain_word
 from swarm_nx_adapters.formats.numerals import is_number
-from swarm_nx_adapters.formats.table import Table, clean_name, is_total, plain_word
+from swarm_nx_adapters.formats.table import Table
 
 GAPS = frozenset(
     spelling
@@ -59,7 +60,7 @@ def parse(table: Table, options: MatrixOptions, text_columns: int | None = None)
     numeric = [c for c in range(table.width) if _holds_numbers(table, c, gaps)]
     header, skip = _find_header(table, numeric, gaps, options.header)
     named = _has_row_names(table, header, skip, numeric, options.row_names)
-    first = int(named) if text_columns is None else text_columns
+    first = int(named) if text_columns is None else min(text_columns, table.width)
     numeric = [c for c in range(first, table.width) if c in numeric or text_columns is not None]
     if text_columns is None:
         numeric = [c for c in numeric if c == 0 or not _is_later_identifier(header, c)]

@@ -5,8 +5,9 @@ from collections.abc import Collection
 
 from swarm_nx.errors import InputError
 from swarm_nx_adapters.formats.matrices.delimited import MatrixFile
+from swarm_nx_adapters.formats.names import clean_name, plain_word
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import clean_name, open_table, plain_word, without_total
+from swarm_nx_adapters.formats.table import open_table, without_total
 
 _SYMBOL_COLUMNS = "genesymbol", "symbol", "ilmngene", "geneassignment", "genename", "gene", "orf"
 _GROUP_COLUMNS = "group", "condition", "class", "stage", "status"
