@@ -21,7 +21,6 @@ class Graph:
     weights: Floats
     out_strength: Floats
     in_strength: Floats
-    loop_weight: float
     directed: bool
 
     @property
@@ -41,7 +40,7 @@ class Graph:
         indptr = np.zeros(n_nodes + 2, np.uint32)
         indices, weights = np.empty(2 * len(sources), np.uint32), np.empty(2 * len(sources))
         leaving, entering = np.zeros(n_nodes), np.zeros(n_nodes)
-        loops, ascending = scatter_edges(
+        ascending = scatter_edges(
             sources, targets, amounts, indptr, indices, weights, leaving, entering
         )
         indptr = indptr[:-1]
@@ -52,4 +51,4 @@ class Graph:
         if not directed:
             leaving = entering = leaving + entering
         arcs = indptr[-1]
-        return cls(indptr, indices[:arcs], weights[:arcs], leaving, entering, loops, directed)
+        return cls(indptr, indices[:arcs], weights[:arcs], leaving, entering, directed)

@@ -188,7 +188,7 @@ def _other_problems() -> Iterator[tuple[str, igraph.Graph, dict[str, Any]]]:
     heavy = near.copy()
     heavy.es["weight"] = rng.lognormal(sigma=3, size=heavy.ecount()).tolist()
     yield "log-normal weights, sigma 3", heavy, {}
-    yield "directed LFR", graphs.lfr(10_000, 0.6).as_directed("random"), {}
+    yield "directed LFR", graphs.lfr(3000, 0.5).as_directed("random"), {}
     if path := data_file("graphs/wiki-Vote.txt.gz"):
         yield "directed wiki-Vote", swarm_nx.read_graph(path, directed=True), {}
     yield "hub-dominated", graphs.barabasi_albert(20_000, power=1.5), {}

@@ -9,20 +9,17 @@ from swarm_nx.kernels.jit import Floats, Indices, kernel
 def scatter_edges(
     sources: Indices, targets: Indices, amounts: Floats,
     indptr: Indices, indices: Indices, weights: Floats, leaving: Floats, entering: Floats,
-) -> tuple[float, bool]:  # fmt: skip
+) -> bool:  # fmt: skip
     """Write each edge into both its rows and add up strengths; skip loops and zero weights.
 
-    Returns the weight of the loops, and whether every row came out strictly ascending.
+    Returns whether every row came out strictly ascending.
     """
-    loops = 0.0
     # Counts go two places up, so that the cursors end as the row starts.
     for edge in range(len(sources)):
         u, v, weight = sources[edge], targets[edge], amounts[edge]
         leaving[u] += weight
         entering[v] += weight
-        if u == v:
-            loops += weight
-        elif weight > 0:
+        if u != v and weight > 0:
             indptr[u + 2] += 1
             indptr[v + 2] += 1
     for row in range(2, len(indptr)):
@@ -40,7 +37,7 @@ def scatter_edges(
         for arc in range(indptr[row], indptr[row + 1]):
             descents += indices[arc] <= previous
             previous = indices[arc]
-    return loops, descents == 0
+    return descents == 0
 
 
 @kernel

@@ -237,3 +237,12 @@ def test_results_pickle_and_inputs_stay_unchanged():
         repr(copy)
         == "<Communities: 6 of sizes [22, 17, 11, 11, 10, ...], modularity=0.566688, seed=0>"
     )
+
+
+@pytest.mark.parametrize("effort", ["fast", "normal"])
+def test_weak_structure_is_searched_at_least_as_well_as_by_leiden(effort):
+    random.seed(0)
+    graph = igraph.Graph.Barabasi(2000, 5)
+    peer = [graph.community_leiden("modularity", n_iterations=-1).modularity for _ in range(5)]
+    own = [bat_communities(graph, seed=seed, effort=effort).modularity for seed in range(3)]
+    assert np.median(own) >= np.median(peer)

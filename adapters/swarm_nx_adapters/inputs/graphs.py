@@ -60,7 +60,8 @@ def from_igraph(graph: Any, nodes: Sequence[Hashable], weights: Any, switch_off:
             raise _no_such_attribute(weights, graph.edge_attributes(), switch_off)
         weights = graph.es[weights] if graph.ecount() else None
     if weights is not None:
-        values = np.asarray(weights) if hasattr(weights, "dtype") else list(weights)
+        values = np.asarray(weights) if hasattr(weights, "dtype") else weights
+        values = values if isinstance(values, list | np.ndarray) else list(values)
         if len(values) != len(sources):
             raise InputError(f"Got {len(values)} weights for {len(sources)} edges; give one each.")
         weights = _checked(values, nodes, sources, targets, switch_off)
@@ -70,7 +71,8 @@ def from_igraph(graph: Any, nodes: Sequence[Hashable], weights: Any, switch_off:
 def _igraph_ends(graph: Any, mode: str) -> tuple[Indices, Indices]:
     """Node by node, which is three times quicker than a million live tuples from get_edgelist."""
     incident = array("I")
-    for edges in map(graph.incident, range(graph.vcount()), repeat(mode)):
+    # Parsing a mode doubles the cost of a call, and the default serves for all but "in".
+    for edges in map(graph.incident, range(graph.vcount()), *[repeat(mode)] * (mode == "in")):
         incident.fromlist(edges)
     first, last = np.empty((2, graph.ecount()), np.uint32)
     ends_from_incidence(as_indices(incident), as_indices(graph.degree(mode=mode)), first, last)

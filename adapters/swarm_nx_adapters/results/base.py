@@ -66,7 +66,9 @@ class Partition(Groups):
 
     def __init__(self, nodes: Sequence[Hashable], labels: Labels, run: RunRecord) -> None:
         order = np.argsort(labels.astype(np.min_scalar_type(labels.max(initial=0))), kind="stable")
-        members = list(map(nodes.__getitem__, order.tolist()))
+        members = order.tolist()
+        if not (isinstance(nodes, range) and nodes == range(len(nodes))):
+            members = [nodes[place] for place in members]
         bounds = pairwise([0, *np.bincount(labels).cumsum().tolist()])
         super().__init__(set(members[start:stop]) for start, stop in bounds)
         self.nodes, self.labels, self.run = nodes, labels, run

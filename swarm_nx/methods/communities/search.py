@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from math import sqrt
+from math import inf, sqrt
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from swarm_nx.kernels.jit import Indices
 from swarm_nx.kernels.partition.contract import connected_pieces, renumber
 from swarm_nx.kernels.partition.level import SIZE, pass_work
-from swarm_nx.methods.communities.bat import QUIET, HaltedError, Position, by_score, singletons
+from swarm_nx.methods.communities.bat import HaltedError, Position, by_score, singletons
 from swarm_nx.methods.communities.prepare import prepare
 from swarm_nx.methods.communities.problem import Problem
 from swarm_nx.run import Run
@@ -27,9 +27,15 @@ FAST_NODE_WORK = 950
 GENERATION_PASSES = 70
 # Sizes of a graph, as the work of one pass.
 THREADED_GRAPH, SMALL_GRAPH, HUGE_GRAPH = 10_000, 50_000, 1_000_000
-# Gains, as shares of the total weight, below which a kind of step is given up.
-ANNEALING_GAIN, FLIGHT_GAIN, ANY_GAIN = 3e-3, 1e-4, 1e-7
-ANNEALING_SWEEPS = 2, 2, 4, 8, 16, 32, 64
+# Gains, as shares of the total weight: one that shows a graph's structure to be weak, one below
+# which a kind of step is given up, and one that is more than rounding.
+WEAK_GAIN, FLIGHT_GAIN, ANY_GAIN = 4e-3, 1e-4, 1e-7
+# A cold fast run may spend its budget several times over while its steps gain much. It ends at
+# once on a large graph so clear that heat and a flight barely improve on the first climb.
+STRETCH, STRETCH_GAIN, CLEAR_GAIN = 4, 5e-4, 2e-5
+ANNEALING_SWEEPS, ANNEALING_LOUDNESS = (4, 8, 16, 32, 64, 128, 256), 0.55
+# The next cooling, which is twice as slow, gains about this share of the last for its work.
+ANNEALING_DISCOUNT = 0.25
 SCOUT_FLIGHTS = 2
 ROOST_SIZE = 6
 IDLE_GENERATIONS, FRUITLESS_RESTARTS = 8, 4
@@ -66,19 +72,22 @@ class _Swarm:
         self.size = pass_work(self.level)
         effort = run.effort if passes is None else "fast"
         self.budget = (passes or PASSES[effort]) * max(self.size, LEAST_SIZE[effort])
-        if effort == "fast" and not (passes or starts):
+        self.cold_and_fast = effort == "fast" and not (passes or starts)
+        if self.cold_and_fast:
             self.budget += FAST_NODE_WORK * len(self.level.mass)
         self.scouts_work = 0
 
     def best_labels(self) -> Indices:
         with suppress(HaltedError), closing(self._steps()) as steps:
             for position in steps:
+                gaining = self._gain(self.best, position) >= STRETCH_GAIN
                 self.best = max(position, self.best, key=by_score)
                 done = (self.bat.work + self.scouts_work) / self.budget
                 self.run.report(done, self.objective.value(self.best.score))
-                if done >= 1:
+                if done >= (STRETCH if gaining and self.cold_and_fast else 1):
                     self.run.budget_spent()
-                if done >= 1 or self.run.out_of_time():
+                    break
+                if self.run.out_of_time():
                     break
         return self._connected(self.best.labels).take(self.node_of)
 
@@ -107,26 +116,42 @@ class _Swarm:
         with self.run.ahead(
             self._scout, self.interruptible, threaded * (self.run.threads - 1)
         ) as scouts:
-            for leader in self._lone_flights(first):
+            for step, leader in enumerate(self._lone_flights(first)):
                 yield leader
+                clear = step and self.size > SMALL_GRAPH and self._gain(first, leader) < CLEAR_GAIN
+                if clear and self.cold_and_fast:
+                    return
             yield from self._generations(leader, scouts)
 
     def _lone_flights(self, leader: Position) -> Iterator[Position]:
-        # Graphs with weak structure keep gaining from ever slower cooling.
-        for sweeps in ANNEALING_SWEEPS:
-            before = leader
-            heated = self._call(self.bat.climb, self.level, leader, QUIET, sweeps)
-            leader = max(heated, leader, key=by_score)
-            yield leader
-            if self._gain(before, leader) < ANNEALING_GAIN:
-                break
-        fusing = False
+        """Anneal or fly, whichever last gained more for its work, until neither gains.
+
+        Graphs with weak structure keep gaining from ever slower cooling; others, from flights.
+        """
+        schedule, fusing = list(ANNEALING_SWEEPS), False
+        annealing_rate, flight_rate, gain = inf, inf, inf
         while True:
-            before, leader = leader, self._call(self.bat.fly, self.level, leader, fusing)
+            before, work = leader, self.bat.work
+            annealing = schedule and (annealing_rate >= flight_rate or gain >= WEAK_GAIN)
+            if annealing:
+                heated = self._call(
+                    self.bat.climb, self.level, leader, ANNEALING_LOUDNESS, schedule.pop(0)
+                )
+                leader = max(heated, leader, key=by_score)
+            else:
+                leader = self._call(self.bat.fly, self.level, leader, fusing)
             yield leader
-            if self._gain(before, leader) < FLIGHT_GAIN:
+            gain = self._gain(before, leader)
+            rate = gain / (self.bat.work - work) if gain >= FLIGHT_GAIN else 0.0
+            if annealing:
+                annealing_rate = rate * ANNEALING_DISCOUNT
+                if rate == 0:
+                    schedule.clear()
+            else:
+                flight_rate, gain = rate, 0.0
+            if flight_rate == 0 and not schedule:
                 if self.budget - self.bat.work > GENERATION_PASSES * self.size:
-                    break
+                    return
                 fusing = True
 
     def _generations(

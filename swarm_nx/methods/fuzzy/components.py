@@ -80,7 +80,7 @@ def _as_graph(adjacency: Any) -> Graph:
     adjacency.sort_indices()
     indptr, indices = adjacency.indptr.astype(np.uint32), adjacency.indices.astype(np.uint32)
     strength = adjacency.sum(axis=1)
-    return Graph(indptr, indices, adjacency.data, strength, strength, 0.0, False)
+    return Graph(indptr, indices, adjacency.data, strength, strength, False)
 
 
 def central_nodes(graph: Graph, found: Fuzzy) -> np.ndarray:
