@@ -1,6 +1,8 @@
 """Timing, memory and tables, for every benchmark."""
 
 import argparse
+import ctypes
+import gc
 import os
 import platform
 import re
@@ -69,9 +71,12 @@ def with_peak_memory(function: Callable[[], Any]) -> tuple[Timed, float]:
         found = re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())
         return int(found[1]) * 1024 / 1e9
 
+    # Memory that earlier calls freed would be reused without showing in the peak.
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = status("VmRSS")
-    return timed(function), status("VmHWM") - before
+    return timed(function), max(status("VmHWM") - before, 0.0)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

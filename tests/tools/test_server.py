@@ -85,7 +85,7 @@ def test_a_call_gets_a_time_limit_and_a_bounded_reply(long_job, monkeypatch):
     reply = call_tool(long_job.parent, "communities", path=long_job.name, effort="thorough")
     assert reply.structured_content["stop_reason"] == "time_limit"
     assert len(reply.content[0].text) < 8000
-    assert "--output" in reply.structured_content["notes"][-1]
+    assert "result tool" in reply.structured_content["notes"][-1]
 
 
 def test_errors_are_the_clis_words(write):

@@ -120,7 +120,9 @@ def group_lines(groups: Sequence[Group], total: int) -> list[str]:
 
 def shortened(text: object) -> str:
     """Text of which a reply can hold a few dozen, whatever its script."""
-    cut = str(text).encode()[:NAME_BYTES].decode(errors="ignore")
+    cut = str(text)[:NAME_BYTES]
+    while len(json.dumps(cut)) > NAME_BYTES:
+        cut = cut[:-1]
     return cut if cut == str(text) else f"{cut}..."
 
 

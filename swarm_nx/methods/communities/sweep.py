@@ -17,7 +17,9 @@ from swarm_nx.methods.communities.stability import agreement
 from swarm_nx.run import Run
 
 # Independent searches at each resolution, their passes, and the passes for recombining them.
-BUDGETS = {"fast": (2, 1, 1), "normal": (2, 15, 40), "thorough": (4, 250, 500)}
+BUDGETS = {"fast": (2, 1, 1), "normal": (2, 8, 65), "thorough": (4, 250, 500)}
+# On a graph well below this size, a few times the passes cost only milliseconds.
+SMALL_ARCS = 25_000
 STABLE_AGREEMENT = 0.9
 
 
@@ -31,6 +33,7 @@ def sweep(
 ) -> list[SweepStep]:
     """One step for each ascending resolution; at the time limit, for the leading ones."""
     repeats, passes, recombining = BUDGETS[run.effort]
+    recombining *= max(1, min(SMALL_ARCS // (len(graph.indices) + 1), 3))
     with run.stage(0.0, 0.5):
         jobs = [resolution for resolution in resolutions for _ in range(repeats)]
         found = run_independently(run, _search_at, (graph, name, passes), jobs, stream=SWEEP)
