@@ -291,3 +291,20 @@ def test_real_files(real_data, file, nodes, edges):
 def test_a_first_row_without_its_weight_is_no_matrix_header(write):
     with pytest.raises(InputError, match="line 1: the weight is missing"):
         read_graph(write("a,b,\nb,c,1\nc,d,2\nd,e,3\ne,f,4\na,f,5\n"))
+
+
+@pytest.mark.parametrize("length", [7, 8, 9, 15, 16, 17, 24, 33, 80])
+@pytest.mark.parametrize("letter", "xé")
+def test_long_names_far_down_a_file_stay_whole(write, length, letter):
+    late = [letter * (length - 1) + end for end in "ab"]
+    pairs = [(f"n{i}", f"n{i + 1}") for i in range(300)] + [("n0", name) for name in late]
+    graph = read_graph(write("source,target\n" + "".join(f"{u},{v}\n" for u, v in pairs)))
+    assert {frozenset(graph.vs[edge.tuple]["name"]) for edge in graph.es} == {
+        *map(frozenset, pairs)
+    }
+
+
+def test_a_few_repeats_in_a_long_file(write):
+    rows = [f"n{i} n{i + 1} 2\n" for i in range(100)] + ["n1 n0 2\n", "n5 n6 2\n", "n7 n8 2\n"]
+    graph = read_graph(write("".join(rows)))
+    assert (graph.ecount(), sum(graph.es["weight"])) == (102, 204)

@@ -19,7 +19,7 @@ from swarm_nx_adapters.formats.names import (
 from swarm_nx_adapters.formats.numerals import Habits, habits_of, is_number, read_numbers
 from swarm_nx_adapters.formats.source import Source
 
-SAMPLE_ROWS, PIECE_BYTES = 200, 2**24
+SAMPLE_ROWS, PIECE_BYTES, MAX_PACKED_BYTES = 200, 2**24, 32
 # Short rows are filled up to the first rows' width, but not without bound.
 MAX_COLUMNS, MAX_ABSENT_CELLS = 1_000_000, 50_000_000
 _FILLER = b' \t\n,;|"'
@@ -38,12 +38,17 @@ class Table:
     width: int
 
     def read(
-        self, skip: int = 0, numeric: Collection[int] = (), gaps: Collection[str] = ()
+        self,
+        skip: int = 0,
+        numeric: Collection[int] = (),
+        gaps: Collection[str] = (),
+        packed: Collection[int] = (),
     ) -> pd.DataFrame:
         """All rows after the first `skip`, indexed by line number, with columns 0, 1, ...
 
         The `numeric` columns are floats, NaN where empty or one of `gaps`; any other text in them
         is an error. Other columns hold text as typed, for `encode_names` or `clean_name`.
+        The `packed` ones hold bytes of one width if their text is short, for `encode_names` alone.
         """
         if skip >= len(self.head):
             raise self.source.error("it has a header but no rows.")
@@ -54,7 +59,7 @@ class Table:
                 f"limit is {MAX_ABSENT_CELLS:,} absent cells. Give all rows the same columns."
             )
         try:
-            frame = self._parse(first, numeric, gaps)
+            frame = self._parse_packed(first, numeric, gaps, packed)
         except ValueError as error:
             if isinstance(error, pd.errors.ParserError):
                 raise self._misshapen(error) from None
@@ -62,7 +67,7 @@ class Table:
         empty = np.arange(len(frame))
         for column in frame:
             cells = frame[column].to_numpy()[empty]
-            empty = empty[np.isnan(cells) if column in numeric else cells == ""]
+            empty = empty[np.isnan(cells) if column in numeric else ~cells.astype(bool)]
         return frame.drop(frame.index[empty]) if len(empty) else frame
 
     def pieces(self, skip: int = 0, numeric: Collection[int] = ()) -> Iterator[pd.DataFrame]:
@@ -119,7 +124,28 @@ class Table:
     def _habits(self) -> Habits:
         return habits_of(cell for row in self.head for cell in row.cells[:SAMPLE_ROWS])
 
-    def _parse(self, first: int, numeric: Collection[int], gaps: Collection[str]) -> pd.DataFrame:
+    def _parse_packed(
+        self, first: int, numeric: Collection[int], gaps: Collection[str], packed: Collection[int]
+    ) -> pd.DataFrame:
+        """Making and hashing a Python string for each cell would be most of a large file's time."""
+        cells = (row.cells[c] for row in self.head[1:] for c in packed if c < len(row.cells))
+        # Whole words, with room for a name somewhat longer than the first ones.
+        width = (max((len(cell.encode()) for cell in cells), default=0) + 9) // 8 * 8
+        if packed and width <= MAX_PACKED_BYTES:
+            frame = self._parse(first, numeric, gaps, dict.fromkeys(packed, f"S{width}"))
+            # pandas cuts longer text without a word, which leaves no padding.
+            if all(np.strings.str_len(frame[c].to_numpy()).max() < width for c in packed):
+                return frame
+        return self._parse(first, numeric, gaps)
+
+    def _parse(
+        self,
+        first: int,
+        numeric: Collection[int],
+        gaps: Collection[str],
+        types: dict[int, str] | None = None,
+    ) -> pd.DataFrame:
+        types = dict.fromkeys(numeric, "float64") | (types or {})
         stream = io.BytesIO(self.source.data)
         for _ in range(first - 1):
             stream.readline()
@@ -128,7 +154,7 @@ class Table:
             sep=r"\s+" if self.separator == " " else self.separator,
             header=None,
             names=range(self.width),
-            dtype=dict.fromkeys(range(self.width), "object") | dict.fromkeys(numeric, "float64"),
+            dtype=dict.fromkeys(range(self.width), "object") | types,
             keep_default_na=False,
             na_values={column: ["", *gaps] for column in numeric},
             skip_blank_lines=False,

@@ -55,7 +55,7 @@ def _parse_rows(table: Table, options: GraphOptions) -> RawGraph:
         _refuse_fractions(table, ends)
     ignored = options.unweighted and options.min_score is None
     weight = None if ignored else _weight_column(table, header, has_header, ends, options)
-    frame = table.read(int(has_header), [] if weight is None else [weight])
+    frame = table.read(int(has_header), [] if weight is None else [weight], packed=ends)
     codes, names = encode_names(np.concatenate([frame[column].to_numpy() for column in ends]))
     sources, targets = codes.reshape(2, -1)
     lines = frame.index.to_numpy()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.inputs.edges import EdgeList, as_indices, check_weights
@@ -129,11 +130,17 @@ def _without_copies(
     keys: np.ndarray, backward: np.ndarray, weights: np.ndarray | None, source: Source
 ) -> np.ndarray | slice:
     """The rows to keep. A repeated row is a parallel edge, unless the file is merely redundant."""
-    if np.diff(np.sort(keys)).all():
+    ordered = np.sort(keys)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(repeated):
         return slice(None)
-    _, first, pair, listings = np.unique(keys, True, True, True)
-    amounts = np.ones(len(pair)) if weights is None else weights
-    if len(first) > 2 and (listings == 2).all() and (amounts == amounts[first][pair]).all():
+    # Usually few rows repeat, and only those are worth the cost of grouping.
+    few = 4 * len(repeated) < len(keys)
+    rows = np.flatnonzero(pd.Series(keys).isin(repeated)) if few else slice(None)
+    _, first, pair, listings = np.unique(keys[rows], True, True, True)
+    amounts, backward = np.ones(len(pair)) if weights is None else weights[rows], backward[rows]
+    doubled = not few and len(first) > 2 and (listings == 2).all()
+    if doubled and (amounts == amounts[first][pair]).all():
         source.notes.append("Every edge is listed twice, and counts once.")
         return np.sort(first)
 
@@ -150,7 +157,9 @@ def _without_copies(
         )
     if repeats := kept.sum() - len(first):
         source.notes.append(f"{repeats:,} rows repeat a pair, and add to its weight.")
-    return kept
+    of_all = np.ones(len(keys), bool)
+    of_all[rows] = kept
+    return of_all
 
 
 def numbered_nodes(count: int, source: Source, line: int) -> list[str]:
