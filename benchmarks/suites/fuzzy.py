@@ -4,6 +4,7 @@ import contextlib
 import io
 import random
 from functools import partial
+from unittest.mock import patch
 
 import igraph
 import numpy as np
@@ -12,6 +13,8 @@ import swarm_nx
 from benchmarks import covers, graphs
 from benchmarks.harness import alternate, median_seconds, print_table, timed, with_peak_memory
 from benchmarks.suites.communities import Rows, leiden
+from swarm_nx import embedding
+from swarm_nx.methods.fuzzy.colony import Colony
 
 GRAPHS_A_SET = 5
 
@@ -92,4 +95,23 @@ def no_overlap() -> None:
     print_table([*header, "s", "GB"], rows())
 
 
-TABLES = [planted_overlap, circles, no_overlap]
+def parts() -> None:
+    """What the block iteration and the colony add, at 10,000 nodes."""
+    graph, truth = covers.planted(10_000, 0.4, 0.2, 2, 0)
+    changes = {
+        "the default": contextlib.nullcontext(),
+        "scipy's Lanczos for all modes": patch.object(embedding, "BLOCK_NODES", np.inf),
+        "one start, no colony": patch.object(Colony, "forage", lambda _, first: first),
+    }
+
+    def rows() -> Rows:
+        for name, change in changes.items():
+            with change:
+                seconds, found = timed(ours, graph, 0)
+            yield [name, len(truth), len(found), swarm_nx.overlapping_nmi(found, truth), seconds]
+
+    _warm_up()
+    print_table(["search", "true k", "our k", "overlapping NMI", "s"], rows())
+
+
+TABLES = [planted_overlap, circles, no_overlap, parts]
