@@ -48,7 +48,7 @@ def modularity_by_k() -> None:
 def ablation() -> None:
     """Ours, not the paper's: 500 nodes with planted overlap, at the true k."""
     graph, truth = covers.planted(500, *covers.SETS["B"], 0)
-    search = partial(_search, graph, len(truth))
+    search, nmi = partial(_search, graph, len(truth)), partial(swarm_nx.overlapping_nmi, truth)
     sides = {
         name: partial(search, variant="published", settings=ChemotaxisSettings(**settings))
         for name, settings in ABLATIONS.items()
@@ -57,10 +57,10 @@ def ablation() -> None:
     def rows() -> Iterator[list[object]]:
         for name, runs in alternate(SEEDS, **sides, **{"our default": search}).items():
             found = [run.value for run in runs]
-            scores = [(f.modularity, swarm_nx.overlapping_nmi(f, truth)) for f in found]
+            scores = [(f.modularity, nmi(f.partition), nmi(f)) for f in found]
             yield [name, *spreads(scores), median_seconds(runs)]
 
-    print_table(["start", "Q", "overlapping NMI", "s"], rows())
+    print_table(["start", "Q", "overlapping NMI of the partition", "of the cover", "s"], rows())
 
 
 TABLES = [modularity_by_k, ablation]

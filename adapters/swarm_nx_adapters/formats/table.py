@@ -22,6 +22,8 @@ from swarm_nx_adapters.formats.source import Source
 SAMPLE_ROWS, PIECE_BYTES, MAX_PACKED_BYTES = 200, 2**24, 32
 # Short rows are filled up to the first rows' width, but not without bound.
 MAX_COLUMNS, MAX_ABSENT_CELLS = 1_000_000, 50_000_000
+# Before version 3, pandas turns bytes of one width into Python objects, which gains nothing.
+_CAN_PACK = pd.read_csv(io.BytesIO(b"a\nb"), dtype="S8").dtypes.iloc[0].kind == "S"
 _FILLER = b' \t\n,;|"'
 
 
@@ -131,7 +133,7 @@ class Table:
         cells = (row.cells[c] for row in self.head[1:] for c in packed if c < len(row.cells))
         # Whole words, with room for a name somewhat longer than the first ones.
         width = (max((len(cell.encode()) for cell in cells), default=0) + 9) // 8 * 8
-        if packed and width <= MAX_PACKED_BYTES:
+        if packed and _CAN_PACK and width <= MAX_PACKED_BYTES:
             frame = self._parse(first, numeric, gaps, dict.fromkeys(packed, f"S{width}"))
             # pandas cuts longer text without a word, which leaves no padding.
             if all(np.strings.str_len(frame[c].to_numpy()).max() < width for c in packed):
