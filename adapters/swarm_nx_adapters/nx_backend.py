@@ -78,6 +78,7 @@ _EXPECTED_FAILURES = {
     "test_louvain.py::test_undirected_selfloops": _LIST_ORDER,
     "test_louvain.py::test_directed_partition": _LIST_ORDER,
     "test_louvain.py::test_multigraph": "expects one answer on graphs whose weights differ",
+    "test_louvain.py::test_petersen": "pins one of several optima that are equal by symmetry",
     "test_leiden.py::test_directed_selfloops": _LIST_ORDER,
     "test_leiden.py::test_expected_stable_across_code_changes_cpm": _LOCAL_OPTIMUM,
     "test_leiden.py::test_undirected_selfloops[cpm]": "loops cannot change the Potts optimum",

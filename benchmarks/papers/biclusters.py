@@ -9,7 +9,7 @@ from benchmarks.bicluster_data import matrices
 from benchmarks.cheng_church import cheng_church
 from benchmarks.harness import print_table, spreads
 
-SEEDS, COUNT = 3, 2
+SEEDS, COUNT = 3, 10
 METRICS = ["AMSR", "MMSR", "ASIZE", "AGENE", "ACON", "CI", "coverage", "mean overlap"]
 
 

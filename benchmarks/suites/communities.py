@@ -1,7 +1,9 @@
 """`bat_communities` beside igraph's Leiden, networkx's Louvain and VieClus."""
 
+import os
 import random
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -154,6 +156,19 @@ def small_graphs() -> None:
     print_table(["graph", "edges", *hits], rows())
 
 
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """VieClus prints from C++, whatever it is told."""
+    kept = os.dup(1)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
 def against_vieclus() -> None:
     """VieClus gets the time that `thorough` took in each of its two modes; the better counts."""
 
@@ -167,10 +182,11 @@ def against_vieclus() -> None:
                 [1] * rows.nnz,
                 rows.indices.tolist(),
             )
-            peer = max(
-                graph.modularity(list(vieclus.cluster(*arrays, time_limit=seconds, leiden=mode)[1]))
-                for mode in (False, True)
-            )
+            with _silenced():
+                runs = [
+                    vieclus.cluster(*arrays, time_limit=seconds, leiden=m) for m in (False, True)
+                ]
+            peer = max(graph.modularity(list(labels)) for _, labels in runs)
             share = f"{found.score / graph['best']:.3%}"
             yield [name, seconds, f"{found.score:.6f}", share, f"{peer:.6f}"]
 

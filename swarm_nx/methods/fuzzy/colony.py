@@ -11,7 +11,7 @@ from swarm_nx.methods.fuzzy.cmeans import Bacterium, descend, memberships, squar
 from swarm_nx.run import Run
 
 # Bacteria, and the rounds without a gain that end their search.
-COLONIES = {"fast": (1, 1), "normal": (2, 2), "thorough": (5, 5)}
+COLONIES = {"fast": (1, 1), "normal": (2, 1), "thorough": (5, 5)}
 MAX_ROUNDS, GAIN, RUN_STEPS, SAMPLE_PER_CENTRE, LEAST_SAMPLE = 20, 2e-3, 8, 40, 4000
 FEW = 6
 by_cost = attrgetter("cost")
