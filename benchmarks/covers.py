@@ -19,7 +19,7 @@ SETS = {
     "D": (0.3, 0.2, 4),
     "E": (0.5, 0.1, 2),
 }
-# No default was chosen on graphs from these seeds.
+# No default was chosen on the sets above with these seeds.
 FIRST_SEED = 7100
 
 
