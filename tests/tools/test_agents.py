@@ -10,7 +10,7 @@ from swarm_nx import InputError, bat_communities, read_graph
 from swarm_nx_tools import store
 from swarm_nx_tools.commands.result import ResultRequest
 from swarm_nx_tools.server import build_server
-from tests.support import cli, cli_json
+from tests.support import call_tool, cli, cli_json
 
 
 def drive(root, job):
@@ -83,6 +83,14 @@ def test_the_schemas_stay_small(tmp_path):
 
     listed = [[tool.description, tool.input_schema] for tool in drive(tmp_path, job)]
     assert len(json.dumps(listed, separators=",:")) < 32_000
+
+
+def test_a_fuzzy_result_too_wide_for_a_table_is_held(tmp_path):
+    (tmp_path / "pairs.tsv").write_text("".join(f"a{i}\tb{i}\n" for i in range(11_000)))
+    reply = call_tool(tmp_path, "fuzzy", path="pairs.tsv", seed=0)
+    assert not reply.is_error, reply.content
+    assert reply.structured_content["n_communities"] == 11_000
+    assert reply.structured_content["result_id"].startswith("result:")
 
 
 def test_the_store_forgets_the_least_recently_used():

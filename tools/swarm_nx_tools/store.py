@@ -50,5 +50,5 @@ def _charge(held: Held) -> int:
         members: Any = getattr(item, "rows", None) or getattr(item, "nodes", item)
         names += len(members)
     cells = getattr(data, "size", 0) + 2 * len(getattr(data, "sources", ()))
-    cells += getattr(getattr(result, "membership", None), "size", 0)
+    cells += 2 * getattr(getattr(result, "shares", None), "nnz", 0)
     return min(max(NAME_BYTES * names + 8 * cells, MAX_BYTES // MAX_RESULTS), MAX_BYTES)
