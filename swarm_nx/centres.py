@@ -10,12 +10,11 @@ from swarm_nx.kernels.centres.descent import descend
 from swarm_nx.kernels.centres.moments import add_residuals, add_squares, measure_reach, rescale
 from swarm_nx.kernels.centres.nearest import Reals, new_tiles, two_nearest
 from swarm_nx.kernels.centres.seeding import draw_seeds, merge_cheapest
-from swarm_nx.kernels.jit import Flag, Floats, Indices
+from swarm_nx.kernels.jit import NO_HALT, Flag, Floats, Indices
 from swarm_nx.kernels.rng import new_state
 
 # From this many columns on, dot products beat differences.
 WIDE = 7
-_NEVER = np.zeros(1, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ def nearest_two(
     return which, squares
 
 
-def seed_centres(points: Points, k: int, rng: np.random.Generator, halt: Flag = _NEVER) -> Floats:
+def seed_centres(points: Points, k: int, rng: np.random.Generator, halt: Flag = NO_HALT) -> Floats:
     """k-means++ seeds. They repeat if there are fewer than k distinct rows."""
     seeds, state = rng.integers(len(points), size=k, dtype=np.uint32), new_state(rng)
     squares, measured, drawn = np.full(len(points), np.inf), 0, 1
@@ -96,7 +95,7 @@ def settle(
     steps: int,
     transfer_rounds: int = 0,
     tolerance: float = 1e-5,
-    halt: Flag = _NEVER,
+    halt: Flag = NO_HALT,
 ) -> Clustering:
     """Assign rows and take means, then up to `steps` Lloyd steps and some Hartigan rounds."""
     centres = np.array(centres, np.float64, order="C")
@@ -113,7 +112,7 @@ def merge(clustering: Clustering, k: int) -> Floats:
     return axes.T[np.argsort(counts == 0, kind="stable")[:k]]
 
 
-def merged_seeds(points: Points, k: int, rng: np.random.Generator, halt: Flag = _NEVER) -> Floats:
+def merged_seeds(points: Points, k: int, rng: np.random.Generator, halt: Flag = NO_HALT) -> Floats:
     """A far better start than k seeds: twice as many, briefly settled, and merged down to k."""
     seeds = seed_centres(points, min(2 * k, len(points)), rng, halt)
     return merge(settle(points, seeds, 2, halt=halt), k)

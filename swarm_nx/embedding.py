@@ -67,12 +67,12 @@ def walk_spectrum(graph: Graph, run: Run, k: int | None = None, at_least: int = 
 
 def _damped_walk(graph: Graph) -> tuple[Any, float]:
     """The symmetric walk matrix, and the largest eigenvalue that a random graph would give."""
-    from scipy.sparse import csr_array, diags_array
+    from scipy.sparse import diags_array
 
     # In this unit weights vary as much as counts of edges do, which the noise level assumes.
     weights = graph.weights / graph.weights.max()
     weights *= weights.sum() / np.square(weights).sum()
-    adjacency = csr_array((weights, graph.indices, graph.indptr), (graph.n_nodes,) * 2)
+    adjacency = graph.adjacency(weights)
     degrees = adjacency.sum(axis=1)
     branching = max(2.0, np.square(degrees).sum() / degrees.sum() - 1)
     damping = diags_array((degrees + branching - 1) ** -0.5)

@@ -1,6 +1,7 @@
 """The graph that searches see: nodes 0..n-1 in compressed sparse rows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,17 @@ class Graph:
     @property
     def n_nodes(self) -> int:
         return len(self.indptr) - 1
+
+    def arc_sources(self) -> Indices:
+        """The node that each arc leaves, beside `indices`, the node that it enters."""
+        return np.repeat(np.arange(self.n_nodes, dtype=np.uint32), np.diff(self.indptr))
+
+    def adjacency(self, weights: Floats | None = None) -> Any:
+        """The rows as a sparse matrix, perhaps with other weights."""
+        from scipy.sparse import csr_array  # Slow to import, and most searches need none of it.
+
+        data = self.weights if weights is None else weights
+        return csr_array((data, self.indices, self.indptr), (self.n_nodes,) * 2)
 
     @classmethod
     def from_edges(

@@ -15,6 +15,8 @@ Floats = NDArray[np.float64]
 # Unsigned, so that numba leaves out its test for negative indices on every access.
 Indices = NDArray[np.uint32]
 Flag = NDArray[np.uint8]
+# The halt flag of a call that always runs to its end.
+NO_HALT: Flag = np.zeros(1, np.uint8)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -12,12 +12,6 @@ from swarm_nx.kernels.jit import Floats
 CELLS = 2_000_000
 
 
-def adjacency_of(graph: Graph, weights: Floats | None = None) -> Any:
-    """The graph's rows as a sparse matrix, perhaps with other weights."""
-    data = graph.weights if weights is None else weights
-    return csr_array((data, graph.indices, graph.indptr), (graph.n_nodes,) * 2)
-
-
 def unit_rows(matrix: Any) -> Any:
     """Rows scaled to sum to 1, but for empty ones."""
     totals = matrix.sum(axis=1)
@@ -40,7 +34,7 @@ def fuzzy_modularity(graph: Graph, shares: Any, resolution: float = 1.0) -> floa
     if total == 0:
         return None
     # Rows hold both directions of a directed edge, and the strengths hold the loops besides.
-    between = adjacency_of(graph, graph.weights / total) / (1 + graph.directed)
+    between = graph.adjacency(graph.weights / total) / (1 + graph.directed)
     loops = (graph.out_strength + graph.in_strength) / 2 / total - between.sum(axis=1)
     squares = shares.multiply(shares) if issparse(shares) else shares**2
     inside = (shares * (between @ shares)).sum() + loops @ squares.sum(axis=1)

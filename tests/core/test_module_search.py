@@ -38,5 +38,5 @@ def test_cosines_match_scikit_learn_across_blocks(monkeypatch):
     graph = as_edges(nx.barabasi_albert_graph(60, 3, seed=0), None).to_graph()
     rows = np.random.default_rng(0).random((60, 9))
     rows[rows < 0.75] = 0
-    expected = cosine_similarity(rows)[evidence.arc_sources(graph), graph.indices]
+    expected = cosine_similarity(rows)[graph.arc_sources(), graph.indices]
     assert evidence.cosines(graph, csr_array(rows), Run(0)) == pytest.approx(expected)

@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 
 from swarm_nx.kernels.modules import published as kernels
 from swarm_nx.methods.modules import published
-from swarm_nx.methods.modules.evidence import arc_sources
 from swarm_nx.methods.modules.rounds import n_replaced
 from swarm_nx.methods.modules.settings import ModuleSettings
 from swarm_nx.run import Run
@@ -17,7 +16,7 @@ from swarm_nx_adapters.inputs.graphs import as_edges
 
 TRIANGLES = nx.barbell_graph(3, 0)
 GRAPH = as_edges(TRIANGLES, None).to_graph()
-ARCS = list(zip(arc_sources(GRAPH).tolist(), GRAPH.indices.tolist(), strict=True))
+ARCS = list(zip(GRAPH.arc_sources().tolist(), GRAPH.indices.tolist(), strict=True))
 ALONE, SPLIT = [0, 1, 2, 3, 4, 5], [1, 0, 0, 4, 5, 4]
 
 

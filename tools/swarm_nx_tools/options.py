@@ -23,12 +23,13 @@ from pydantic import (
 
 from swarm_nx.errors import InputError
 from swarm_nx.record import Effort, Step, Variant
+from swarm_nx_adapters.examples import is_example
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.inputs.edges import EdgeList
     from swarm_nx_adapters.results.base import Result
 
-EXAMPLE_PREFIX, RESULT_PREFIX = "example:", "result:"
+RESULT_PREFIX = "result:"
 REPORT_SUFFIX, PLOT_SUFFIXES = ".html", (".png", ".svg", ".pdf")
 _TABLE_FIELDS = "log2", "transpose", "row_names", "missing"
 _EDGE_FIELDS = "directed", "source_column", "target_column", "weight_column"
@@ -91,7 +92,7 @@ class Request(BaseModel):
     def files(self, role: Role) -> Iterator[tuple[str, str]]:
         """Those of them that are files, and not examples or results held in memory."""
         for name, path in self.paths(role):
-            example = role is Role.INPUT_FILE and path.startswith(EXAMPLE_PREFIX)
+            example = role is Role.INPUT_FILE and is_example(path)
             if type(path) is str and not example:
                 yield name, path
 

@@ -108,11 +108,15 @@ def list_groups(
     return listed, len(shown) < len(groups) or any(len(g.members) < g.size for g in listed)
 
 
+def first_names(shown: list[str], total: int) -> str:
+    """The names in a row, with dots where there are more."""
+    return ", ".join(shown + ["..."] * (len(shown) < total))
+
+
 def group_lines(groups: Sequence[Group], total: int) -> list[str]:
     lines = []
     for group in groups[:SHOWN_GROUPS]:
-        members = group.members[:SHOWN_MEMBERS]
-        names = ", ".join(members + ["..."] * (len(members) < group.size))
+        names = first_names(group.members[:SHOWN_MEMBERS], group.size)
         lines.append(f"  {group.id:>3}  {group.size:>7,}  {names}")
     more = [f"  and {total - len(lines):,} more"] * (total > len(lines))
     return [f"  {'id':>3}  {'size':>7}  members", *lines, *more] if lines else []

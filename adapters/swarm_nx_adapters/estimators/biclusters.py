@@ -11,6 +11,7 @@ from swarm_nx.methods.biclusters.settings import BiclusterSettings
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.api.biclusters import DEFAULT_OVERLAP, bat_biclusters
+from swarm_nx_adapters.estimators.options import search_options
 from swarm_nx_adapters.inputs.options import Seed
 
 _CHECKS: dict[str, Any] = {"dtype": float, "ensure_all_finite": "allow-nan"}
@@ -60,8 +61,7 @@ class BatBiclustering(BiclusterMixin, BaseEstimator):
     def fit(self, X: Any, y: None = None) -> Self:
         """Find the biclusters of X, in which NaN marks a missing cell."""
         values = validate_data(self, X, ensure_min_samples=2, ensure_min_features=2, **_CHECKS)
-        options = self.get_params(deep=False)
-        options["seed"] = options.pop("random_state")
+        options = search_options(self)
         self.result_ = bat_biclusters(values, **options)
         self.rows_, self.columns_ = (np.zeros((len(self.result_), n), bool) for n in values.shape)
         for number, item in enumerate(self.result_):

@@ -18,6 +18,7 @@ from swarm_nx.methods.clusters.published import ParticleSettings
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.api.clusters import particle_clusters
+from swarm_nx_adapters.estimators.options import search_options
 from swarm_nx_adapters.inputs.options import Seed
 
 BATCH_ROWS = 4096
@@ -69,8 +70,7 @@ class ParticleClustering(
         self.n_jobs, self.progress = n_jobs, progress
 
     def fit(self, X: Any, y: object = None) -> Self:
-        options = self.get_params(deep=False)
-        options["seed"] = options.pop("random_state")
+        options = search_options(self)
         found = particle_clusters(validate_data(self, X, dtype=np.float64), **options)
         self.labels_, self.cluster_centers_, self.inertia_ = found.labels, found.centers, found.sse
         self.isolated_, self.run_ = found.isolated, found.run

@@ -13,6 +13,7 @@ from swarm_nx.methods.selection.published import ButterflySettings
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.api.selection import Search, butterfly_features
+from swarm_nx_adapters.estimators.options import search_options
 from swarm_nx_adapters.inputs.descriptors import FEWEST_ROWS
 from swarm_nx_adapters.inputs.options import Seed
 
@@ -78,8 +79,7 @@ class ButterflySelector(SelectorMixin, RegressorMixin, BaseEstimator):
             self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=FEWEST_ROWS
         )
         frame = pd.DataFrame(X, columns=getattr(self, "feature_names_in_", None), copy=False)
-        options = self.get_params(deep=False)
-        options["seed"] = options.pop("random_state")
+        options = search_options(self)
         options["keep"] = [] if options.pop("screen_leaks") else list(frame)
         options["groups"] = None if groups is None else np.asarray(groups)
         self.selection_ = found = butterfly_features(frame, y, **options)

@@ -129,10 +129,10 @@ class _Swarm:
         Graphs with weak structure keep gaining from ever slower cooling; others, from flights.
         """
         schedule, fusing = list(ANNEALING_SWEEPS), False
-        annealing_rate, flight_rate, gain = inf, inf, inf
+        annealing_rate, flight_rate, weakly_structured = inf, inf, True
         while True:
             before, work = leader, self.bat.work
-            annealing = schedule and (annealing_rate >= flight_rate or gain >= WEAK_GAIN)
+            annealing = bool(schedule) and (annealing_rate >= flight_rate or weakly_structured)
             if annealing:
                 heated = self._call(
                     self.bat.climb, self.level, leader, ANNEALING_LOUDNESS, schedule.pop(0)
@@ -143,12 +143,13 @@ class _Swarm:
             yield leader
             gain = self._gain(before, leader)
             rate = gain / (self.bat.work - work) if gain >= FLIGHT_GAIN else 0.0
+            weakly_structured = annealing and gain >= WEAK_GAIN
             if annealing:
                 annealing_rate = rate * ANNEALING_DISCOUNT
                 if rate == 0:
                     schedule.clear()
             else:
-                flight_rate, gain = rate, 0.0
+                flight_rate = rate
             if flight_rate == 0 and not schedule:
                 if self.budget - self.bat.work > GENERATION_PASSES * self.size:
                     return

@@ -11,7 +11,6 @@ from swarm_nx.blas import one_blas_thread
 from swarm_nx.graph import Graph
 from swarm_nx.methods.communities.objective import Objective
 from swarm_nx.methods.fuzzy.overlap import Fuzzy, one_hot, undivided
-from swarm_nx.metrics.covers import adjacency_of
 from swarm_nx.run import Run
 
 Found = tuple[Fuzzy, dict[int, float]]
@@ -24,7 +23,7 @@ LEAST_NODES = 5
 def search_graph(graph: Graph, k: int | None, search: Search, run: Run) -> Found:
     """Loops are ignored. Without k, the scores are those of the largest component searched."""
     rounded = Objective.of(graph, "modularity", 1.0).standardised().level.weights
-    adjacency = adjacency_of(graph, rounded)
+    adjacency = graph.adjacency(rounded)
     with one_blas_thread():
         return _at_once(adjacency, k, search, run) if k else _by_component(adjacency, search, run)
 
@@ -86,7 +85,7 @@ def _as_graph(adjacency: Any) -> Graph:
 def central_nodes(graph: Graph, found: Fuzzy) -> np.ndarray:
     """For each community, the member with the most weight inside it, times its membership."""
     weights = graph.weights / graph.weights.max(initial=1e-300)
-    ties = found.shares * (adjacency_of(graph, weights) @ found.shares)
+    ties = found.shares * (graph.adjacency(weights) @ found.shares)
     # Rounded, so that the scale of the weights cannot settle a tie.
     entries = (found.cover + ties * found.cover).astype(np.float32).tocoo()
     order = np.lexsort([entries.row, -entries.data, entries.col])

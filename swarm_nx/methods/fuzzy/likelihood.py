@@ -6,7 +6,6 @@ from scipy.special import gammaln, rel_entr
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Indices
 from swarm_nx.methods.fuzzy.overlap import crisp_modularity, one_hot
-from swarm_nx.metrics.covers import adjacency_of
 
 
 def likeliest_resolution(graph: Graph, labels: Indices) -> float:
@@ -25,7 +24,7 @@ def evidence(graph: Graph, labels: Indices) -> float:
     Modularity at a high resolution gains by cutting a random community in two; this does not.
     """
     members, total = one_hot(labels), graph.weights.sum()
-    blocks = (members.T @ adjacency_of(graph) @ members / total).tocoo()
+    blocks = (members.T @ graph.adjacency() @ members / total).tocoo()
     volumes, sizes = blocks.sum(axis=1), np.bincount(labels)
     information = rel_entr(blocks.data, volumes[blocks.row] * volumes[blocks.col]).sum()
     effective_edges = total**2 / np.square(graph.weights).sum() / 2

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, diags_array
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.kernels.overlap import choose_communities, inner_weight
-from swarm_nx.metrics.covers import adjacency_of, fuzzy_modularity, strongest, unit_rows
+from swarm_nx.metrics.covers import fuzzy_modularity, strongest, unit_rows
 from swarm_nx.run import Run
 
 MOST_HELD, SWEEPS, LEAST_MEMBERSHIP = 8, 10, 0.02
@@ -46,7 +46,7 @@ def crisp_modularity(graph: Graph, labels: np.ndarray, resolution: float = 1.0) 
 def read_overlap(graph: Graph, home: Indices, run: Run, keep_all: bool = False) -> Fuzzy:
     """For a graph without isolates. Communities that lose all nodes go, unless `keep_all`."""
     ties = _ties(graph)
-    adjacency, homes = adjacency_of(graph, ties), one_hot(home)
+    adjacency, homes = graph.adjacency(ties), one_hot(home)
     cover, chance = _likeliest_cover(graph, ties, home, HOME_ODDS, run)
     # Where noise is far from even, likelihood floods one community with its neighbour.
     # Nodes then keep their homes, and modularity's null model has the last word on the rest.
@@ -97,7 +97,7 @@ def _likeliest_cover(
 
 def _ties(graph: Graph) -> Floats:
     """Weights as numbers of edges: a node's add up to the effective size of its sample."""
-    owner = np.repeat(np.arange(graph.n_nodes), np.diff(graph.indptr))
+    owner = graph.arc_sources()
     sums, squares = (np.bincount(owner, graph.weights**power) for power in (1, 2))
     return graph.weights * sums[owner] / squares[owner]
 

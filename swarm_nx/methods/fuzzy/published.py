@@ -12,7 +12,7 @@ from swarm_nx.kernels.jit import Floats
 from swarm_nx.methods.fuzzy.cmeans import descend, memberships, squared_distances
 from swarm_nx.methods.fuzzy.overlap import Fuzzy, crisp_modularity, undivided
 from swarm_nx.methods.fuzzy.settings import ChemotaxisSettings
-from swarm_nx.metrics.covers import adjacency_of, unit_rows
+from swarm_nx.metrics.covers import unit_rows
 from swarm_nx.run import Run
 
 MAX_NODES = 2000
@@ -59,8 +59,8 @@ def _as_points(graph: Graph) -> Floats:
     """Classical scaling, to a mean square of 1: bacteria need a space in which to swim."""
     from scipy.sparse.csgraph import connected_components
 
-    adjacency = adjacency_of(graph).toarray()
-    if connected_components(adjacency_of(graph), directed=False)[0] > 1:
+    adjacency = graph.adjacency().toarray()
+    if connected_components(graph.adjacency(), directed=False)[0] > 1:
         adjacency += JUMP * adjacency.mean()
     products = -(dissimilarity(adjacency) ** 2) / 2
     for axis in 0, 1:

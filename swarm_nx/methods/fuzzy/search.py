@@ -14,7 +14,7 @@ from swarm_nx.methods.communities.problem import Constraints, Problem
 from swarm_nx.methods.fuzzy.colony import FEW, Colony
 from swarm_nx.methods.fuzzy.likelihood import evidence, likeliest_resolution
 from swarm_nx.methods.fuzzy.overlap import Fuzzy, crisp_modularity, read_overlap, undivided
-from swarm_nx.metrics.covers import adjacency_of, fuzzy_modularity
+from swarm_nx.metrics.covers import fuzzy_modularity
 from swarm_nx.run import Run
 
 # Up to so many modes, every k to FEW is tried, as in the paper.
@@ -87,7 +87,7 @@ def _despite_spectrum(graph: Graph, scores: dict[int, float], run: Run) -> _Choi
     expected = (degrees @ degrees / degrees.sum() - 1) ** 3 / 6
     # With edges pointing to the higher degree, no hub multiplies the paths.
     order = degrees.argsort(kind="stable")
-    upward = triu(adjacency_of(graph, np.ones(len(graph.indices)))[order][:, order], format="csr")
+    upward = triu(graph.adjacency(np.ones(len(graph.indices)))[order][:, order], format="csr")
     if ((upward @ upward) * upward).sum() < 2 * expected + 4 * np.sqrt(expected) + 2:
         return _Choice(None, scores)
     return _seeded(graph, None, run)

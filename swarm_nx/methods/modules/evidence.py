@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from swarm_nx.graph import Graph
-from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.kernels.jit import Floats
 from swarm_nx.kernels.modules.products import row_products
 from swarm_nx.run import Run
 
@@ -18,19 +18,11 @@ UNRELATED, STRONG_SHARE, LEAST_BENEFIT = 0.05, 0.1, 0.03
 FAINTEST = 1e-30
 
 
-def arc_sources(graph: Graph) -> Indices:
-    return np.repeat(np.arange(graph.n_nodes, dtype=np.uint32), np.diff(graph.indptr))
-
-
-def as_matrix(graph: Graph, values: Floats) -> csr_array:
-    return csr_array((values, graph.indices, graph.indptr), shape=(graph.n_nodes,) * 2)
-
-
 def products(graph: Graph, rows: csr_array, run: Run) -> Floats:
     """For each arc, the dot product of its two ends' rows."""
     starts, columns = rows.indptr.astype(np.uint32), rows.indices.astype(np.uint32)
     lengths = np.diff(rows.indptr)
-    work = np.minimum(lengths[arc_sources(graph)], lengths[graph.indices]).cumsum(dtype=np.int64)
+    work = np.minimum(lengths[graph.arc_sources()], lengths[graph.indices]).cumsum(dtype=np.int64)
     cuts = np.searchsorted(work, np.arange(BLOCK_WORK, work[-1], BLOCK_WORK))
     bounds = [0, *np.searchsorted(graph.indptr, cuts).tolist(), graph.n_nodes]
     found, values = np.zeros(len(graph.indices)), rows.data.astype(np.float64)
@@ -45,7 +37,7 @@ def products(graph: Graph, rows: csr_array, run: Run) -> Floats:
 def cosines(graph: Graph, rows: csr_array, run: Run) -> Floats:
     """For each arc, the cosine of its two ends' rows; 0 where either is empty."""
     lengths = np.sqrt(rows.multiply(rows).sum(axis=1))
-    scale = lengths[arc_sources(graph)] * lengths[graph.indices]
+    scale = lengths[graph.arc_sources()] * lengths[graph.indices]
     return np.divide(products(graph, rows, run), scale, out=np.zeros(len(scale)), where=scale > 0)
 
 
@@ -57,7 +49,7 @@ def weigh(graph: Graph, terms: csr_array | None, run: Run) -> Graph:
     # Rounded, so that rescaled confidences give the same bits.
     confidence = (graph.weights / graph.weights.max()).astype(np.float32).astype(np.float64)
     confidence = np.maximum(confidence, FAINTEST)
-    rows = as_matrix(graph, confidence) + diags_array(_strongest(graph, confidence))
+    rows = graph.adjacency(confidence) + diags_array(_strongest(graph, confidence))
     weights = confidence**1.5 * np.sqrt(cosines(graph, csr_array(rows), run))
     if terms is not None:
         rarity = np.log(graph.n_nodes / np.maximum(terms.sum(axis=0), 1))
@@ -73,7 +65,7 @@ def weigh(graph: Graph, terms: csr_array | None, run: Run) -> Graph:
 def levelled(evidence: Graph) -> Graph:
     """Lift the edges of proteins whose evidence is weak throughout, for the search."""
     strongest = _strongest(evidence, evidence.weights)
-    scale = (strongest[arc_sources(evidence)] * strongest[evidence.indices]) ** 0.25
+    scale = (strongest[evidence.arc_sources()] * strongest[evidence.indices]) ** 0.25
     return replace(evidence, weights=evidence.weights / scale)
 
 

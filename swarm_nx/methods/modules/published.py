@@ -19,7 +19,7 @@ from swarm_nx.kernels.modules.published import (
     random_walks,
 )
 from swarm_nx.kernels.rng import new_state
-from swarm_nx.methods.modules.evidence import arc_sources, as_matrix, cosines, products
+from swarm_nx.methods.modules.evidence import cosines, products
 from swarm_nx.methods.modules.rounds import n_replaced
 from swarm_nx.methods.modules.settings import ModuleSettings
 from swarm_nx.run import Run
@@ -52,19 +52,19 @@ def search_published(
 
 def similarities(graph: Graph, terms: csr_array | None, run: Run) -> tuple[Floats, Floats]:
     """Equations 10 and 11 for each arc. Without terms, the first stands in for the second."""
-    closed = as_matrix(graph, np.ones(len(graph.indices))) + eye_array(graph.n_nodes)
+    closed = graph.adjacency(np.ones(len(graph.indices))) + eye_array(graph.n_nodes)
     structural = cosines(graph, csr_array(closed), run)
     if terms is None:
         return structural, structural
     shared, counts = products(graph, terms, run), terms.sum(axis=1)
-    either = counts[arc_sources(graph)] + counts[graph.indices] - shared
+    either = counts[graph.arc_sources()] + counts[graph.indices] - shared
     return structural, shared / np.maximum(either, 1)
 
 
 def link_network(
     graph: Graph, similarity: Floats, epsilon: float | None, rng: np.random.Generator
 ) -> Network:
-    sources = arc_sources(graph)
+    sources = graph.arc_sources()
     once = sources < graph.indices
     # The margin keeps equal similarities from falling below their own rounded mean.
     epsilon = float(similarity.mean() * (1 - 1e-12) if epsilon is None else epsilon)
@@ -185,7 +185,7 @@ def merge(graph: Graph, labels: Indices, similarity: Floats, threshold: float, r
 
 def _between_modules(graph: Graph, labels: Indices, similarity: Floats) -> list[dict[int, float]]:
     """For each module, the similarity summed over its edges to each other one."""
-    own, other, n = labels[arc_sources(graph)], labels[graph.indices], graph.n_nodes
+    own, other, n = labels[graph.arc_sources()], labels[graph.indices], graph.n_nodes
     pairs = csr_array((similarity * (own != other), (own, other)), shape=(n, n))
     pairs.eliminate_zeros()
     others, totals = pairs.indices.tolist(), pairs.data.tolist()
@@ -194,7 +194,7 @@ def _between_modules(graph: Graph, labels: Indices, similarity: Floats) -> list[
 
 def drop_sparse(graph: Graph, labels: Indices, min_density: float) -> Indices:
     """Break up the modules whose edge density is too low. Each label is one of its members."""
-    n, own = graph.n_nodes, labels[arc_sources(graph)]
+    n, own = graph.n_nodes, labels[graph.arc_sources()]
     sizes = np.bincount(labels, minlength=n)
     arcs = np.bincount(own[own == labels[graph.indices]], minlength=n)
     sparse = arcs < min_density * sizes * (sizes - 1)

@@ -7,7 +7,6 @@ from scipy.sparse import csr_array, vstack
 
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Floats, Indices
-from swarm_nx.methods.modules.evidence import arc_sources
 from swarm_nx.metrics.complexes import affinities
 
 # With overlap, loose assemblies and tight cores; without, one scale between them.
@@ -20,7 +19,7 @@ def select(
     evidence: Graph, partitions: Sequence[Indices], min_quality: float, min_size: int
 ) -> tuple[list[np.ndarray], Floats]:
     """The modules that are good enough and not near copies, best first, and their quality."""
-    sources, n = arc_sources(evidence), evidence.n_nodes
+    sources, n = evidence.arc_sources(), evidence.n_nodes
     blocks, qualities, merits = [], [], []
     for labels in partitions:
         sizes = np.bincount(labels, minlength=n)

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm_nx.kernels.jit import Floats
+from swarm_nx.kernels.jit import NO_HALT, Floats
 from swarm_nx.kernels.selection.pls import Folded, fit_paths
 
-NEVER = np.zeros(1, np.uint8)
 # Scores closer than this differ by rounding, and the smaller subset wins.
 TIE = 1e-12
 
@@ -25,7 +24,7 @@ def as_score(data: Folded, error: float) -> float:
 
 def pooled_errors(data: Folded, columns: np.ndarray) -> Floats:
     """PRESS, the sum of the out-of-fold squares, with 1, 2, ... components."""
-    errors, _ = fit_paths(data, columns.astype(np.uint32), 0, len(data.bounds) - 1, NEVER)
+    errors, _ = fit_paths(data, columns.astype(np.uint32), 0, len(data.bounds) - 1, NO_HALT)
     return np.fmin(errors.sum(axis=0), 1e300)
 
 
@@ -37,7 +36,7 @@ def fit_subset(data: Folded, columns: np.ndarray) -> Floats:
     """A coefficient for every column: PLS on all rows, with the components that score best."""
     coefficients = np.zeros(len(data.table))
     if len(columns):
-        _, steps = fit_paths(data, columns.astype(np.uint32), len(data.bounds) - 1, 1, NEVER)
+        _, steps = fit_paths(data, columns.astype(np.uint32), len(data.bounds) - 1, 1, NO_HALT)
         coefficients[columns] = steps[0, : pooled_errors(data, columns).argmin() + 1].sum(axis=0)
     return coefficients
 

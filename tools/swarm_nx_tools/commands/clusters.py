@@ -7,9 +7,9 @@ from pydantic import Field
 
 import swarm_nx_adapters
 from swarm_nx.errors import InputError
+from swarm_nx_adapters.examples import PREFIX as EXAMPLE_PREFIX
 from swarm_nx_tools.matrix_options import MatrixInput
 from swarm_nx_tools.options import (
-    EXAMPLE_PREFIX,
     GraphFileOptions,
     OutputOptions,
     SearchOptions,
@@ -19,6 +19,7 @@ from swarm_nx_tools.replies import (
     Group,
     SearchReply,
     figure,
+    first_names,
     group_lines,
     list_groups,
     search_fields,
@@ -76,8 +77,8 @@ class ClustersReply(SearchReply):
             *group_lines(self.clusters, self.n_clusters),
         ]
         if self.n_isolated is not None:
-            names = self.isolated[:10] + ["..."] * (len(self.isolated[:10]) < self.n_isolated)
-            lines.append(f"{self.n_isolated:,} isolated: {', '.join(names) or 'none'}.")
+            names = first_names(self.isolated[:10], self.n_isolated)
+            lines.append(f"{self.n_isolated:,} isolated: {names or 'none'}.")
         return [*filter(None, [self.warning]), *lines, *self.closing_lines()]
 
 

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from swarm_nx_tools.options import EXAMPLE_PREFIX, InputFile, Role, TextOptions
+from swarm_nx_adapters.examples import PREFIX as EXAMPLE_PREFIX
+from swarm_nx_tools.options import InputFile, Role, TextOptions
 from swarm_nx_tools.replies import Reply, figure
 from swarm_nx_tools.root import data_files
 from swarm_nx_tools.suggestions import Suggestion, suggest

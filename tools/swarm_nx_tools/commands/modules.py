@@ -19,6 +19,7 @@ from swarm_nx_tools.replies import (
     GraphFacts,
     Group,
     SearchReply,
+    first_names,
     graph_fields,
     list_groups,
     search_fields,
@@ -57,8 +58,7 @@ class Module(Group):
     fdr: float | None = Field(description="Of that term. None where annotations guided the search.")
 
     def line(self) -> str:
-        shown = self.members[:SHOWN_MEMBERS]
-        members = ", ".join(shown + ["..."] * (len(shown) < self.size))
+        members = first_names(self.members[:SHOWN_MEMBERS], self.size)
         tested = "" if self.fdr is None else f" (FDR {self.fdr:.2g})"
         name = f"{self.name}{tested}: " if self.name else ""
         return f"  {self.id:>3}  {self.size:>5,}  {self.score:>5.2f}  {name}{members}"

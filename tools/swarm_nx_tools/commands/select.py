@@ -9,7 +9,7 @@ import swarm_nx_adapters
 from swarm_nx.errors import InputError
 from swarm_nx_tools.compound_options import CompoundInput
 from swarm_nx_tools.options import OutputOptions, SearchOptions, VariantOptions
-from swarm_nx_tools.replies import SearchReply, search_fields, shortened
+from swarm_nx_tools.replies import SearchReply, first_names, search_fields, shortened
 
 LISTED_FEATURES, LISTED_NAMES = 30, 5
 
@@ -39,7 +39,7 @@ class LeftOut(BaseModel):
     first: list[str]
 
     def line(self, verb: str, noun: str) -> str:
-        names = ", ".join(self.first + ["..."] * (len(self.first) < self.count))
+        names = first_names(self.first, self.count)
         return f"{verb} {self.count:,} {noun}{'s' * (self.count != 1)} ({self.reason}): {names}"
 
 
