@@ -11,11 +11,18 @@ from mcp import Client
 from typer.testing import CliRunner
 
 from swarm_nx_tools.cli import app
+from swarm_nx_tools.replies import UNWRITTEN
 from swarm_nx_tools.server import build_server
 
 COMMAND = [sys.executable, "-m", "swarm_nx_tools"]
 # Laid over two replies, it leaves what must be equal.
-INCIDENTAL = {"seconds": 0, "result_id": None, "notes": []}
+INCIDENTAL = {"seconds": 0, "result_id": None}
+
+
+def as_served(typed):
+    """A command's reply with the one note that a tool words differently."""
+    paging = "Only the top of the result is listed; give result_id to the result tool for the rest."
+    return typed | {"notes": [paging if note == UNWRITTEN else note for note in typed["notes"]]}
 
 
 def cli(*arguments):

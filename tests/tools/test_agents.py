@@ -82,7 +82,7 @@ def test_the_schemas_stay_small(tmp_path):
         return (await client.list_tools()).tools
 
     listed = [[tool.description, tool.input_schema] for tool in drive(tmp_path, job)]
-    assert len(json.dumps(listed, separators=",:")) < 32_000
+    assert len(json.dumps(listed)) < 32_000
 
 
 def test_a_fuzzy_result_too_wide_for_a_table_is_held(tmp_path):

@@ -1,12 +1,12 @@
 import pandas as pd
 
-from tests.support import INCIDENTAL, call_tool, cli, cli_json
+from tests.support import INCIDENTAL, as_served, call_tool, cli, cli_json
 
 
 def test_the_command_and_the_tool_agree(tmp_path):
     typed = cli_json("fuzzy", "example:overlapping", "--seed", 0)
     served = call_tool(tmp_path, "fuzzy", path="example:overlapping", seed=0)
-    assert served.structured_content | INCIDENTAL == typed | INCIDENTAL
+    assert served.structured_content | INCIDENTAL == as_served(typed) | INCIDENTAL
     assert "result tool" in served.structured_content["notes"][-1]
     assert 90 <= typed["n_bridges"] <= 110 and len(served.content[0].text) < 8000
 

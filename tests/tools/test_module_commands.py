@@ -3,7 +3,7 @@ from itertools import combinations
 import networkx as nx
 import pytest
 
-from tests.support import INCIDENTAL, call_tool, cli, cli_json
+from tests.support import INCIDENTAL, as_served, call_tool, cli, cli_json
 
 EXAMPLE = "example:complexes"
 
@@ -11,7 +11,7 @@ EXAMPLE = "example:complexes"
 def test_cli_and_mcp_agree(tmp_path):
     expected = cli_json("modules", EXAMPLE, "--annotations", EXAMPLE, "--seed", 1)
     reply = call_tool(tmp_path, "modules", path=EXAMPLE, annotations=EXAMPLE, seed=1)
-    assert reply.structured_content | INCIDENTAL == expected | INCIDENTAL
+    assert reply.structured_content | INCIDENTAL == as_served(expected) | INCIDENTAL
     assert (expected["n_annotated"], expected["modules"][0]["fdr"]) == (400, None)
     assert len(reply.content[0].text) < 8000
 

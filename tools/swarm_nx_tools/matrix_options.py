@@ -19,9 +19,7 @@ class TableInput(TextOptions):
     """A table of any kind, with its text columns."""
 
     path: InputFile = Field(description="CSV, TSV, xlsx, GCT or GEO file, or example:NAME.")
-    row_names: bool | None = Field(
-        None, description="Whether the first column names the rows. Default: detected."
-    )
+    row_names: bool | None = Field(None, description="Column 1 names the rows. Default: detected.")
     missing: list[str] = Field([], description="Codes for a missing value, such as -1.")
 
     def read_table(self, as_text: Collection[str] = ()) -> "MatrixFile":

@@ -101,7 +101,7 @@ class SearchOptions(Request):
     seed: int | None = Field(None, ge=0, description="Repeats a run.")
     effort: Effort = Field("normal", description="How long to search.")
     time_limit: float | None = Field(
-        None, gt=0, description="Seconds after which the best so far is returned."
+        None, gt=0, description="Seconds until the best so far is returned."
     )
     n_jobs: int = Field(-1, description="Threads; -1 is all cores.")
 
@@ -114,7 +114,7 @@ class SearchOptions(Request):
 
 
 class VariantOptions(Request):
-    variant: Variant = Field("refined", description="published runs the paper's own algorithm.")
+    variant: Variant = Field("refined", description="published runs the paper's algorithm.")
     set: list[str] = Field([], description="NAME=VALUE settings of the published variant.")
 
     def variant_keywords(self, settings_class: type) -> dict[str, Any]:
@@ -139,9 +139,9 @@ class OutputOptions(Request):
         None,
         description="Write it all: .tsv .csv .xlsx .json .html; for groups .gmt .graphml .gexf.",
     )
-    per_group: bool = Field(False, description="One table row a group, not a member.")
+    per_group: bool = Field(False, description="One row a group, not a member.")
     plot: OutputFile = Field(None, description="Draw it: .png .svg .pdf.")
-    picture: Annotated[bool, Role.MCP_ONLY] = Field(False, description="Return a picture too.")
+    picture: Annotated[bool, Role.MCP_ONLY] = Field(False, description="Return a picture.")
     overwrite: Annotated[bool, Role.MCP_ONLY] = Field(False, description="May replace files.")
 
     _kept: tuple["Result", Any] | None = PrivateAttr(None)
@@ -185,25 +185,21 @@ class OutputOptions(Request):
 
 
 class TextOptions(Request):
-    header: bool | None = Field(None, description="Row 1 names the columns. Default: detected.")
+    header: bool | None = Field(None, description="Row 1 is a header. Default: detected.")
     encoding: str | None = Field(None, description="Of the text. Default: detected.")
 
 
 class GraphFileOptions(TextOptions):
-    directed: bool | None = Field(
-        None, description="Default: as the file says; edge lists are undirected."
-    )
+    directed: bool | None = Field(None, description="Default: as the file says; no for edge lists.")
     unweighted: bool = Field(False, description="Ignore edge weights.")
-    source_column: str | None = Field(None, description="A column's name, or its number from 1.")
-    target_column: str | None = Field(None, description="A column's name, or its number from 1.")
-    weight_column: str | None = Field(
-        None, description="The column or edge attribute of the weights."
-    )
+    source_column: str | None = Field(None, description="A name, or a number from 1.")
+    target_column: str | None = Field(None, description="A name, or a number from 1.")
+    weight_column: str | None = Field(None, description="A column or edge attribute.")
     min_score: float | None = Field(
-        None, ge=0, description="Drop edges of lower weight. Default: 400 for a STRING download."
+        None, ge=0, description="Drop lighter edges. Default: 400 for a STRING download."
     )
     interactions: Literal["physical", "genetic", "all"] = Field(
-        "physical", description="The rows to take from BioGRID and MITAB."
+        "physical", description="Which BioGRID and MITAB rows to take."
     )
 
     def read_graph_file(self, path: str) -> "EdgeList":
@@ -220,7 +216,7 @@ class GraphInput(GraphFileOptions):
     )
     edges: Annotated[list[Edge] | None, Role.MCP_ONLY] = Field(
         None,
-        description="A small graph, instead of path: rows of source, target and optional weight.",
+        description="Instead of path, a small graph: rows of source, target, optional weight.",
     )
     neighbors: int | None = Field(
         None, ge=1, description="Path is a table: join each row to this many."
