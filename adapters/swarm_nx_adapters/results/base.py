@@ -162,6 +162,8 @@ def restored(saved: Any, kind: Any) -> Any:
         return None
     if kind is Hashable:
         return tuple(restored(x, kind) for x in saved) if isinstance(saved, list) else saved
+    if family is NDArray:  # From numpy 2.5 it is an alias that keeps its own name.
+        return np.array(saved, parts[0])
     if family is np.ndarray:
         return np.array(saved, get_args(parts[1])[0])
     if family is dict:
