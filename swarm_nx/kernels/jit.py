@@ -1,19 +1,17 @@
 """What every kernel shares: decorators, small loops, and the watch on compilation."""
 
-import hashlib
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 from time import perf_counter
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, event
-from numba.core.runtime import rtsys
+from numba.core import event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from swarm_nx.kernels.cache import compile_cached
 
 Floats = NDArray[np.float64]
 # Unsigned, so that numba leaves out its test for negative indices on every access.
@@ -24,29 +22,12 @@ NO_HALT: Flag = np.zeros(1, np.uint8)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# numba's disk cache overlooks changes to a callee or constant in another file. It names its
-# files after a function's qualified name, so we put a digest of all kernel sources there.
-_SOURCES = sorted(Path(__file__).parent.rglob("*.py"))
-_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-class _Cache(caching.FunctionCache):
-    """Loads compiled code without importing the rest of the compiler, a fifth of a small job."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and cache on disk where that is possible."""
-    function.__qualname__ += f"_{_DIGEST}"
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # No cache folder is writable: compile in each process.
-        compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+    return cast(Function, compile_cached(function, nogil=True, **_OPTIONS))
 
 
 def helper(function: Function) -> Function:
