@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -88,3 +89,35 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_the_search(long_job):
         assert process.stdout.read() == b""
     os.close(terminal)
     assert process.returncode == 130
+
+
+def test_json_is_valid_on_a_pipe_of_any_encoding(write):
+    path = write("source,target\nZoë,東京\n東京,🙂\n🙂,Zoë\n", "names.csv")
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([*COMMAND, "communities", path, "--json"], env=windows)
+    [group] = json.loads(printed.decode("utf-8"))["communities"]
+    assert set(group["members"]) == {"Zoë", "東京", "🙂"}
+
+
+def test_no_librarys_warning_reaches_the_user():
+    code = """import logging, sys, warnings
+from swarm_nx_tools import cli
+
+def noisy(**_):
+    warnings.simplefilter("always")
+    warnings.warn("going away", FutureWarning)
+    logging.getLogger("library").warning("font not found")
+
+cli.app = noisy
+cli.main()"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("words", ["communities example:karate", "--help"])
+def test_a_full_disk_under_the_output_gets_one_message(words):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*COMMAND, *words.split()], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)
+    assert b"Free some space" in done.stderr

@@ -1,3 +1,4 @@
+import json
 import socket
 import subprocess
 import threading
@@ -5,6 +6,7 @@ import time
 from pathlib import Path
 
 import anyio
+import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
 
@@ -136,3 +138,53 @@ def test_started_in_the_home_folder_it_opens_no_files(tmp_path, monkeypatch):
     assert choose_root(tmp_path) == tmp_path
     assert "--root" in error_of(None, path="a.csv")
     assert not call_tool(None, "communities", path="example:karate").is_error
+
+
+def test_a_call_that_is_cancelled_while_drawing_writes_nothing(tmp_path, monkeypatch):
+    drawing, cancelled, ended = threading.Event(), threading.Event(), threading.Event()
+    execute = server.execute
+
+    def slow_render(*_, **__):
+        drawing.set()
+        assert cancelled.wait(60)
+        while not is_cancelled():
+            time.sleep(0.01)
+        return b"picture"
+
+    def is_cancelled():
+        try:
+            anyio.from_thread.check_cancelled()
+        except BaseException:
+            return True
+        return False
+
+    def watched(*arguments):
+        try:
+            return execute(*arguments)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr("swarm_nx_adapters.plots.render", slow_render)
+    monkeypatch.setattr(server, "execute", watched)
+
+    async def session():
+        async with Client(server.build_server(tmp_path)) as client:
+            job = {"path": "example:karate", "output": "a.tsv", "plot": "a.png"}
+            async with anyio.create_task_group() as calls:
+                calls.start_soon(client.call_tool, "communities", job)
+                assert await anyio.to_thread.run_sync(drawing.wait, 60)
+                cancelled.set()
+                calls.cancel_scope.cancel()
+            assert await anyio.to_thread.run_sync(ended.wait, 60)
+
+    anyio.run(session)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_schemas_suit_strict_clients_and_admit_the_documented_edges():
+    tools = {tool.name: tool for tool in anyio.run(server.build_server(None).list_tools)}
+    everything = json.dumps([[tool.input_schema, tool.output_schema] for tool in tools.values()])
+    assert '"exclusiveMinimum"' not in everything and '"const"' not in everything
+    arguments = {"edges": [["a", "b"], ["b", "c", 2.5], [1, 2]], "resolution": "auto"}
+    jsonschema.validate(arguments, tools["communities"].input_schema)
+    assert "above 0" in error_of(None, path="example:karate", time_limit=0)

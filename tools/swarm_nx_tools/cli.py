@@ -1,9 +1,13 @@
 """The `swarm-nx` command line. Each command's options come from its request model."""
 
 import atexit
+import errno
 import gc
 import io
+import logging
+import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from inspect import Parameter, Signature, getdoc
@@ -52,12 +56,23 @@ def main() -> None:
     # and once more on the way out, would take a quarter of a small job's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    app(prog_name="swarm-nx")
+    # What a library warns of is no use to our users, unless they ask for it with PYTHONWARNINGS.
+    if not sys.warnoptions:
+        warnings.showwarning = lambda *_, **__: None
+        logging.lastResort = logging.NullHandler()
+    try:
+        app(prog_name="swarm-nx")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        # Python would try once more to write what is left, and complain in its own words.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(f"Error: Cannot print the reply: {error.strerror}. Free some space, and repeat.")
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(swarm_nx.__version__)
+        print(swarm_nx.__version__, flush=True)
         raise typer.Exit
 
 
@@ -77,7 +92,9 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
         with _plain_errors(), _on_cluster(scheduler):
             request = model(**given).made_by(Caller(as_flag, progress=sys.stderr.isatty()))
             reply = execute(command, request, request).reply
-        print(reply.model_dump_json() if as_json else "\n".join(map(_printable, reply.summary())))
+        # Escaped to ASCII, JSON is valid whichever encoding a pipe has.
+        lines = [reply.model_dump_json(ensure_ascii=True)] if as_json else reply.summary()
+        print("\n".join(map(_printable, lines)), flush=True)
 
     fields = {name: model.model_fields[name] for name in field_order(model)}
     parameters = [

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,18 +25,17 @@ def execute(command: Command, typed: Request, request: Request) -> Outcome[Any]:
             _check_outputs(request)
         outcome = command(request)
         outcome = replace(outcome, reply=outcome.reply.spelt(request.caller.spell))
-        if isinstance(request, OutputRequest):
-            try:
-                _write(command.__name__, typed, request, outcome)
-            except InputError as error:
-                seed = option("seed", outcome.result.run.seed)
-                raise InputError(f"{error.message.template} This run had {seed}.") from None
-        elif isinstance(request, FileRequest) and request.output is not None:
-            from swarm_nx_adapters.output.saving import TABLES
-
-            _write_file(
-                request, request.output, TABLES[Path(request.output).suffix.lower()](outcome.result)
-            )
+        try:
+            files = dict(_files(command.__name__, typed, request, outcome))
+            outcome = replace(outcome, picture=_picture(request, outcome))
+            # Everything is made before anything is written, so a cancelled call leaves no file.
+            request.caller.check_cancelled()
+            _write(request, files)
+        except InputError as error:
+            if not isinstance(request, OutputRequest):
+                raise
+            seed = option("seed", outcome.result.run.seed)
+            raise InputError(f"{error.message.template} This run had {seed}.") from None
     return outcome
 
 
@@ -64,40 +64,55 @@ def _check_outputs(request: FileRequest) -> None:
             raise InputError(f"{path} is an input. Give the output another name.")
 
 
-def _write(name: str, typed: Request, request: OutputRequest, outcome: Outcome[Any]) -> None:
-    result, data, output = outcome.result, outcome.data, request.output
-    if output is not None and output.lower().endswith(".html"):
-        from swarm_nx_adapters.output.report import report
+def _files(
+    name: str, typed: Request, request: Request, outcome: Outcome[Any]
+) -> Iterator[tuple[str, bytes]]:
+    """The path and the content of each file that the request asks for."""
+    result, data = outcome.result, outcome.data
+    for field, path in request.files(Role.OUTPUT_FILE):
+        from swarm_nx_adapters.output.saving import TABLES, file_content
 
-        # The page has its own table, and may be passed on, so it does not say where it was written.
-        notes = [spelt(note, request.caller.spell) for note in result.notes]
-        lines = []
-        if isinstance(outcome.reply, SearchReply):
-            summary = outcome.reply.model_copy(update={"output": None, "notes": notes}).summary()
-            lines = [line for line in summary if not (line.startswith(" ") or line.endswith(":"))]
-        page = report(result, data, lines, command_line(name, typed, result.run.seed))
-        _write_file(request, output, page.encode())
-    elif output is not None:
-        from swarm_nx_adapters.output.saving import save
+        suffix = Path(path).suffix.lower()
+        if not isinstance(request, OutputRequest):
+            yield path, TABLES[suffix](result)
+        elif field == "plot":
+            from swarm_nx_adapters.plots import render
 
-        save(result, output, data, per_group=request.per_group, overwrite=_may_overwrite(request))
-    if request.plot is not None:
-        from swarm_nx_adapters.plots import render
-
-        drawn = render(result, data, Path(request.plot).suffix[1:].lower(), group=outcome.group)
-        _write_file(request, request.plot, drawn)
-        outcome.reply.notes.append(f"Drew {typed.model_dump()['plot']}.")
+            yield path, render(result, data, suffix[1:], group=outcome.group)
+            outcome.reply.notes.append(f"Drew {typed.model_dump()['plot']}.")
+        elif suffix == ".html":
+            yield path, _page(name, typed, request, outcome).encode()
+        else:
+            yield path, file_content(result, path, data, request.per_group)
 
 
-def _may_overwrite(request: FileRequest) -> bool:
+def _page(name: str, typed: Request, request: Request, outcome: Outcome[Any]) -> str:
+    from swarm_nx_adapters.output.report import report
+
+    # The page has its own table, and may be passed on, so it does not say where it was written.
+    result, lines = outcome.result, []
+    notes = [spelt(note, request.caller.spell) for note in result.notes]
+    if isinstance(outcome.reply, SearchReply):
+        summary = outcome.reply.model_copy(update={"output": None, "notes": notes}).summary()
+        lines = [line for line in summary if not (line.startswith(" ") or line.endswith(":"))]
+    return report(result, outcome.data, lines, command_line(name, typed, result.run.seed))
+
+
+def _picture(request: Request, outcome: Outcome[Any]) -> bytes | None:
+    if not (isinstance(request, OutputRequest) and request.picture):
+        return None
+    from swarm_nx_adapters.plots import render
+
+    return render(outcome.result, outcome.data, "png", dpi=70, group=outcome.group)
+
+
+def _write(request: Request, files: dict[str, bytes]) -> None:
     """A person at the command line names the file; an agent replaces one only when it says so."""
-    return request.overwrite or not request.caller.confined
-
-
-def _write_file(request: FileRequest, path: str, content: bytes) -> None:
     from swarm_nx_adapters.formats.writers import write_atomically
 
-    write_atomically(path, content, overwrite=_may_overwrite(request))
+    allowed = isinstance(request, FileRequest) and request.overwrite
+    for path, content in files.items():
+        write_atomically(path, content, overwrite=allowed or not request.caller.confined)
 
 
 def command_line(name: str, request: Request, seed: int) -> str:

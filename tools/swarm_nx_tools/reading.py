@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 _TABLE_FIELDS = "transpose", "row_names", "missing"
 _EDGE_FIELDS = "directed", "bipartite", "source_column", "target_column", "weight_column"
 
-# Some clients refuse a tuple or a union in a list's schema. Numbers are taken all the same.
+# Some clients refuse a tuple or a union in a list's schema, so the items' type is left open.
 Edge = Annotated[
     tuple[str, str] | tuple[str, str, float],
-    WithJsonSchema({"type": "array", "items": {"type": "string"}}),
+    WithJsonSchema({"type": "array", "items": {"description": "A node's name, or the weight."}}),
 ]
 
 

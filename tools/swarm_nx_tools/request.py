@@ -44,6 +44,8 @@ class Outcome(Generic[AnyReply]):
     """What was searched, for pictures and for exports of a graph."""
     group: int | None = None
     """The one to draw."""
+    picture: bytes | None = None
+    """A PNG image, where an agent has asked for one."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class Caller:
     """The earlier outcomes that the request names, by those names."""
     result_id: str | None = None
     """The name under which this request's result will be held."""
+    check_cancelled: Callable[[], object] = lambda: None
+    """Raises once the caller has given up on the request."""
 
 
 class Request(BaseModel):

@@ -15,12 +15,12 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
 import swarm_nx
-from swarm_nx.errors import InputError, Mention, notes_only, spelt
+from swarm_nx.errors import InputError, Mention, spelt
 from swarm_nx.record import Step
 from swarm_nx_tools.commands import NAMES, Command, command_named, field_order, models_of
 from swarm_nx_tools.delivery import execute
 from swarm_nx_tools.replies import SearchReply
-from swarm_nx_tools.request import Caller, Outcome, Request
+from swarm_nx_tools.request import Caller
 from swarm_nx_tools.root import choose_root, confined
 from swarm_nx_tools.store import Store, new_id
 
@@ -114,16 +114,18 @@ def _as_tool(command: Command, root: Path | None, store: Store) -> Tool:
                 True,
                 store.named_by(typed),
                 new_id(),
+                from_thread.check_cancelled,
             )
-            request = confined(typed.made_by(caller))
-            outcome = execute(command, typed, request)
-            reply, content = outcome.reply, _picture(request, outcome)
+            outcome = execute(command, typed, confined(typed.made_by(caller)))
         except InputError as error:
             # No other exception's text reaches the agent.
             raise ToolError(spelt(error.message, _as_argument)) from None
+        reply = outcome.reply
         if isinstance(reply, SearchReply) and reply.result_id:
             store.add(reply.result_id, outcome)
-        content.insert(0, TextContent(type="text", text=reply.model_dump_json()))
+        content: list[Any] = [TextContent(type="text", text=reply.model_dump_json())]
+        if outcome.picture is not None:
+            content.append(Image(data=outcome.picture, format="png").to_image_content())
         return CallToolResult(content=content, structured_content=reply.model_dump(mode="json"))
 
     annotations: dict[str, Any] = {"ctx": Context}
@@ -157,16 +159,6 @@ def _as_argument(mention: Mention) -> str:
     return mention.name if mention.value is None else f"{mention.name}={json.dumps(mention.value)}"
 
 
-def _picture(request: Request, outcome: Outcome[Any]) -> list[Any]:
-    if not getattr(request, "picture", False):
-        return []
-    from swarm_nx_adapters.plots import render
-
-    with notes_only():
-        drawn = render(outcome.result, outcome.data, "png", dpi=70, group=outcome.group)
-    return [Image(data=drawn, format="png").to_image_content()]
-
-
 def _compact(schema: Any) -> Any:
     """The same schema in fewer tokens, since every one of them sits in the agent's context."""
     if isinstance(schema, list):
@@ -180,6 +172,10 @@ def _compact(schema: Any) -> Any:
         if not (key == "title" and isinstance(value, str))
         and not (key == "default" and value in (None, []))
     }
+    if isinstance(short.get("const"), str):  # Some clients refuse every tool for one const.
+        short["enum"] = [short.pop("const")]
+    if "exclusiveMinimum" in short:  # Or for this. The request still holds the exact bound.
+        short["minimum"] = short.pop("exclusiveMinimum")
     options = short.get("anyOf", [])
     if (
         len(options) == 2

@@ -62,6 +62,11 @@ def save(
     True
     """
     check_destination(path, [*SUFFIXES, *GROUP_SUFFIXES, *GRAPH_SUFFIXES])
+    write_atomically(path, file_content(result, path, data, per_group), overwrite=overwrite)
+
+
+def file_content(result: Result, path: FilePath, data: Any, per_group: bool) -> bytes:
+    """What `save` writes to a file of this name."""
     suffix = Path(path).suffix.lower()
     if suffix in _GRAPHS and getattr(result, "kind", "") == "layers":
         raise InputError("A graph file holds one community a node, so write layers as a table.")
@@ -84,7 +89,7 @@ def save(
             content = report(result, data).encode()
         else:
             content = (to_gmt(result) if suffix == ".gmt" else to_json(result)).encode()
-    write_atomically(path, content, overwrite=overwrite)
+    return content
 
 
 def group_table(result: Result, data: Any) -> Any:
