@@ -13,11 +13,13 @@ def climb(problem: Problem, run: Run) -> Indices:
     """For a standardised objective. It raises `HaltedError` if the time limit falls within it."""
     if not problem.constraints.absent:
         return search(problem, run, passes=1)
-
-    def one_cycle() -> Indices:
-        bat, level, node_of, _ = prepare(problem, [], run)
-        return connected_pieces(level, bat.lead(level).labels).take(node_of)
-
-    labels = run.call(one_cycle, work=OPERATOR_STEPS * pass_work(problem.objective.level))
+    work = OPERATOR_STEPS * pass_work(problem.objective.level)
+    labels = run.call(one_cycle, problem, run, work=work)
     run.report(1.0)
     return labels
+
+
+def one_cycle(problem: Problem, run: Run) -> Indices:
+    """A climb without constraints, as a task: it neither reports nor waits for other tasks."""
+    bat, level, node_of, _ = prepare(problem, [], run)
+    return connected_pieces(level, bat.lead(level).labels).take(node_of)
