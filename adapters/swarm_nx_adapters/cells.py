@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from inspect import signature
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from swarm_nx.errors import InputError
+from swarm_nx.errors import Change, InputError, announce
 from swarm_nx.options import check
 from swarm_nx.record import Effort
 from swarm_nx_adapters.communities.api import bat_communities
@@ -16,13 +17,28 @@ from swarm_nx_adapters.inputs.options import Seed
 
 # These choose among scanpy's Leiden programs, so a call that has them needs no other change.
 _LEIDENS_OWN = "flavor", "n_iterations", "directed"
+# What scanpy, leidenalg and igraph call the options of `bat_communities`.
+_OUR_NAMES = {
+    "rng": "seed",
+    "initial_membership": "initial",
+    "max_comm_size": "max_size",
+    "objective_function": "objective",
+    "partition_type": "objective",
+}
+_OBJECTIVES = {
+    "modularity": "modularity",
+    "modularityvertexpartition": "modularity",
+    "rbconfigurationvertexpartition": "modularity",
+    "cpm": "cpm",
+    "cpmvertexpartition": "cpm",
+}
 
 
 def cluster_cells(
     adata: Any,
-    resolution: float = 1.0,
+    resolution: float | Literal["auto"] | None = 1.0,
     *,
-    key_added: str = "swarm",
+    key_added: str | None = None,
     restrict_to: tuple[str, Sequence[str]] | None = None,
     random_state: Seed = 0,
     adjacency: Any = None,
@@ -41,12 +57,13 @@ def cluster_cells(
         After ``sc.pp.neighbors``.
     resolution : float
         Higher gives smaller clusters.
-    key_added : str
+    key_added : str or None
         The column of ``adata.obs`` for the clusters, ``"0"`` being the largest, and the key of
-        ``adata.uns`` for their ``params`` and ``modularity``.
+        ``adata.uns`` for their ``params`` and ``modularity``. The default is ``"swarm"``.
     restrict_to : (str, list of str) or None
         A column of ``adata.obs`` and some of its values. Only those cells are clustered, under
-        names such as ``"3,0"``, and the others keep theirs. The default key is then ``"swarm_R"``.
+        names such as ``"3,0"``, and the others keep theirs. The default key is then ``"swarm_R"``,
+        and a key that would overwrite the column gets ``_R`` too.
     random_state : int, random generator or None
     adjacency, neighbors_key, obsp
         At most one: the graph itself, the key given to ``sc.pp.neighbors``, or the graph's key.
@@ -55,8 +72,9 @@ def cluster_cells(
         Write to a copy and return it.
     effort, **options
         As for `bat_communities`. `initial` may name a column of ``adata.obs``, and `stability`
-        adds the column ``KEY_confidence``. scanpy's `flavor`, `n_iterations` and `directed` are
-        taken, and change nothing.
+        adds the column ``KEY_confidence``. scanpy's `rng`, `partition_type`, `objective_function`,
+        `initial_membership` and `max_comm_size` are translated. Its `flavor`, `n_iterations` and
+        `directed` change nothing, and its other keywords are refused by name.
 
     Returns
     -------
@@ -69,18 +87,20 @@ def cluster_cells(
     """
     if not all(hasattr(adata, part) for part in ("obs", "obsp", "uns")):
         raise InputError(f"Expected an AnnData, not {type(adata).__name__}.")
+    key_added = "swarm" if key_added is None else check("key_added", key_added, str)
     graph, cells = _graph(adata, adjacency, neighbors_key, obsp), np.ones(len(adata.obs), bool)
     if restrict_to is not None:
         cells, prefix = _restricted(adata.obs, restrict_to)
         graph = graph[cells][:, cells]
-        key_added = "swarm_R" if key_added == "swarm" else key_added
-    options = {name: value for name, value in options.items() if name not in _LEIDENS_OWN}
+        key_added += "_R" if key_added in ("swarm", restrict_to[0]) else ""
+    options = _in_our_words(options)
     if isinstance(options.get("initial"), str):
         options["initial"] = _column(adata.obs, options["initial"])[cells].tolist()
-    options |= {"resolution": resolution, "effort": effort}
+    options |= {"resolution": 1.0 if resolution is None else resolution, "effort": effort}
     options["weight"] = "weight" if check("use_weights", use_weights, bool) else None
     options.setdefault("seed", random_state)
     found = bat_communities(graph, **options)
+    announce(map(Change, found.verdicts()))
     names = [str(number) for number in range(len(found))]
     labels = pd.Categorical.from_codes(found.labels, names)
     if restrict_to is not None:
@@ -93,10 +113,35 @@ def cluster_cells(
         confidence = np.full(len(cells), np.nan)
         confidence[cells] = found.confidence
         adata.obs[f"{key_added}_confidence"] = confidence
+    elif f"{key_added}_confidence" in adata.obs:  # It belongs to the clusters just replaced.
+        del adata.obs[f"{key_added}_confidence"]
     params = {"resolution": found.resolution, "random_state": found.run.seed, "effort": effort}
     modularity = np.nan if found.modularity is None else found.modularity
     adata.uns[key_added] = {"params": params, "modularity": modularity}
     return adata if copy else None
+
+
+def _in_our_words(given: dict[str, Any]) -> dict[str, Any]:
+    """The options of `bat_communities` that a call written for scanpy asks for."""
+    options: dict[str, Any] = {}
+    for name, value in given.items():
+        is_unset = value is None or (name in ("out", "max_comm_size") and not value)
+        if is_unset or name in _LEIDENS_OWN:
+            continue
+        ours = _OUR_NAMES.get(name, name)
+        if ours not in signature(bat_communities).parameters.keys() - {"G"}:
+            raise InputError(
+                f"cluster_cells does not take {name}=. Name the graph with neighbors_key= or obsp= "
+                "and the column with key_added=; other options are those of bat_communities."
+            )
+        if ours in options:
+            raise InputError(f"{name}= and another keyword both set the {ours}. Give only one.")
+        if ours == "objective":
+            spelt = str(getattr(value, "__name__", value))
+            if (value := _OBJECTIVES.get(spelt.lower())) is None:
+                raise InputError(f"{name}={spelt} is not offered. Choose modularity or CPM.")
+        options[ours] = value
+    return options
 
 
 def _graph(adata: Any, adjacency: Any, neighbors_key: str | None, obsp: str | None) -> Any:

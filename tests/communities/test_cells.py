@@ -1,12 +1,14 @@
 from copy import deepcopy
 from dataclasses import dataclass, field
+from inspect import signature
 
 import networkx as nx
 import pandas as pd
 import pytest
 
-from swarm_nx import InputError, cluster_cells
+from swarm_nx import InputError, InputWarning, cluster_cells
 
+pytestmark = pytest.mark.filterwarnings("ignore:Communities may be merged")
 GRAPH = nx.ring_of_cliques(12, 6)
 
 
@@ -57,3 +59,56 @@ def test_the_graph_is_found_by_any_key(cells):
     ]:
         with pytest.raises(InputError, match=message):
             cluster_cells(cells, **way)
+
+
+class CPMVertexPartition:
+    """Stands for leidenalg's class of this name."""
+
+
+@pytest.mark.parametrize(
+    ("given", "clusters"),
+    [
+        ({"rng": 3, "partition_type": None, "out": False, "use": None}, 12),
+        ({"resolution": None, "key_added": None, "objective_function": "modularity"}, 12),
+        ({"partition_type": CPMVertexPartition, "resolution": 0.5}, 12),
+        ({"initial_membership": [0] * 72, "max_comm_size": 0}, 12),
+        ({"max_comm_size": 6, "resolution": 0.1}, 12),
+    ],
+)
+def test_scanpys_arguments_take_effect(cells, given, clusters):
+    cluster_cells(cells, **given)
+    assert cells.obs["swarm"].nunique() == clusters
+    assert cells.uns["swarm"]["params"]["random_state"] == given.get("rng", 0)
+
+
+@pytest.mark.parametrize("given", [{"out": True}, {"beta": 0.1}, {"partition_type": dict}])
+def test_other_arguments_are_refused_by_name(cells, given):
+    with pytest.raises(InputError, match=f"{next(iter(given))}="):
+        cluster_cells(cells, **given)
+
+
+def test_the_restricting_column_is_never_overwritten(cells):
+    before = cells.obs["half"].copy()
+    cluster_cells(cells, restrict_to=("half", ["b"]), key_added="half")
+    assert cells.obs["half"].equals(before) and cells.obs["half_R"].nunique() == 12
+
+
+def test_confidence_goes_with_the_clusters_that_it_described(cells):
+    cluster_cells(cells, stability=2)
+    cluster_cells(cells, 2.0)
+    assert list(cells.obs) == ["half", "swarm"]
+
+
+def test_the_results_warnings_are_passed_on(cells):
+    noise = nx.to_scipy_sparse_array(nx.gnm_random_graph(72, 400, seed=0))
+    with pytest.warns(InputWarning, match="(?i)chance"):
+        cluster_cells(cells, adjacency=noise)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_every_keyword_of_the_installed_scanpy_is_taken():
+    sc = pytest.importorskip("scanpy")
+    adata = sc.datasets.pbmc68k_reduced()
+    parameters = signature(sc.tl.leiden).parameters.values()
+    cluster_cells(adata, **{p.name: p.default for p in parameters if p.default is not p.empty})
+    assert adata.obs[list(adata.obs)[-1]].nunique() in range(8, 14)
