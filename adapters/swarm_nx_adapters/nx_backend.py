@@ -1,23 +1,18 @@
 """The networkx backend `swarm`: Louvain's and Leiden's calls, answered by the bat swarm."""
 
-from collections.abc import Callable, Hashable, Iterator
-from math import isqrt
+from collections.abc import Hashable, Iterator
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
 import networkx as nx
 
 import swarm_nx_adapters
 from swarm_nx.limits import MAX_RESOLUTION, MAX_WEIGHT
 
-T = TypeVar("T")
-
 # On fewer edges networkx's own code ends before the swarm has started.
 FEWEST_EDGES = 64
 # From this many, "normal" is several times quicker than networkx. Below, "fast" searches longer.
 NORMAL_EDGES = 15_000
-FINEST_SIZE = 10  # as in `bat_hierarchy`
-_SHARED_OPTIONS = {"resolution", "seed", "effort", "time_limit", "n_jobs"}
 # The positional parameters, which `can_run` must find without the cost of binding a signature.
 _PARAMETERS = {
     "louvain_communities": ("G", "weight", "resolution", "threshold", "max_level"),
@@ -36,7 +31,10 @@ def louvain_communities(
     seed: Any = None,
     **options: Any,
 ) -> list[set[Any]]:
-    return _communities(G, weight, max_level, resolution=resolution, seed=seed, **options)
+    if max_level is not None and _networkx_has_levels("louvain", G, options):
+        shared = G, weight, resolution, threshold, max_level, seed
+        return nx.community.louvain_communities(*shared, backend="networkx")
+    return _search(G, weight, resolution=resolution, seed=seed, **options)
 
 
 def leiden_communities(
@@ -51,8 +49,11 @@ def leiden_communities(
     theta: float = 0.01,
     **options: Any,
 ) -> list[set[Any]]:
-    options |= {"resolution": resolution, "objective": metric, "seed": seed}
-    return _communities(G, weight, max_level, **options)
+    shared: dict[str, Any] = {"weight": weight, "resolution": resolution, "seed": seed}
+    if max_level is not None and _networkx_has_levels("leiden", G, options):
+        shared |= {"max_level": max_level, "metric": metric, "theta": theta}
+        return nx.community.leiden_communities(G, **shared, backend="networkx")
+    return _search(G, **shared | {"objective": metric} | options)
 
 
 def louvain_partitions(
@@ -63,7 +64,10 @@ def louvain_partitions(
     seed: Any = None,
     **options: Any,
 ) -> Iterator[list[set[Any]]]:
-    return iter(_levels(G, weight, resolution=resolution, seed=seed, **options))
+    if _networkx_has_levels("louvain", G, options):
+        shared = G, weight, resolution, threshold, seed
+        return nx.community.louvain_partitions(*shared, backend="networkx")
+    return iter([_search(G, weight, resolution=resolution, seed=seed, **options)])
 
 
 def leiden_partitions(
@@ -76,30 +80,23 @@ def leiden_partitions(
     theta: float = 0.01,
     **options: Any,
 ) -> Iterator[list[set[Any]]]:
-    return iter(_levels(G, weight, resolution=resolution, objective=metric, seed=seed, **options))
+    shared: dict[str, Any] = {"weight": weight, "resolution": resolution, "seed": seed}
+    if _networkx_has_levels("leiden", G, options):
+        shared |= {"metric": metric, "theta": theta}
+        return nx.community.leiden_partitions(G, **shared, backend="networkx")
+    return iter([_search(G, **shared | {"objective": metric} | options)])
 
 
-def _communities(G: Any, weight: Hashable | None, max_level: Any, **options: Any) -> list[set[Any]]:
-    if max_level is None:
-        return _search(swarm_nx_adapters.bat_communities, G, weight, **options)
-    return _levels(G, weight, **options)[:max_level][-1]
+def _networkx_has_levels(method: str, G: Any, our_options: dict[str, Any]) -> bool:
+    """Levels are steps of networkx's own algorithms. The swarm has just one: its best partition."""
+    has_own_code = "networkx" in getattr(nx.community, f"{method}_partitions").backends
+    if not (has_own_code and isinstance(G, nx.Graph)) or our_options:
+        return False
+    _forget_conversion(G)
+    return True
 
 
-def _levels(
-    G: Any, weight: Hashable | None, objective: str = "modularity", **options: Any
-) -> list[list[set[Any]]]:
-    """In networkx's order: the finest first, and the best last."""
-    top = _search(swarm_nx_adapters.bat_communities, G, weight, objective=objective, **options)
-    if objective == "cpm" or options["resolution"] == 0:  # No community of these has a split.
-        return [top]
-    # Louvain's first level is finer than its last on a small graph too.
-    finest = max(1, min(FINEST_SIZE, isqrt(len(G))))
-    shared = {name: options[name] for name in options.keys() & _SHARED_OPTIONS}
-    levels = _search(swarm_nx_adapters.bat_hierarchy, G, weight, top=top, max_size=finest, **shared)
-    return [*levels[:0:-1], top]
-
-
-def _search(function: Callable[..., T], G: Any, weight: Hashable | None, **options: Any) -> T:
+def _search(G: Any, weight: Hashable | None, **options: Any) -> list[set[Any]]:
     if isinstance(G, nx.Graph):
         _forget_conversion(G)
         # To networkx, an attribute that no edge has means weights of 1.
@@ -108,7 +105,7 @@ def _search(function: Callable[..., T], G: Any, weight: Hashable | None, **optio
         if G.number_of_edges() >= NORMAL_EDGES:
             options.setdefault("effort", "normal")
     options.setdefault("effort", "fast")
-    return function(G, weight=weight, **options)
+    return swarm_nx_adapters.bat_communities(G, weight=weight, **options)
 
 
 def _forget_conversion(G: nx.Graph) -> None:
@@ -160,18 +157,19 @@ def _has_usable_weights(G: Any, weight: Any) -> bool:
         return False
 
 
-_LIST_ORDER = "compares with networkx's order of communities; ours is largest first"
-_LOCAL_OPTIMUM = "pins the partition that networkx finds with one seed; ours scores higher"
+_LIST_ORDER = "pins networkx's random order: the order in which it lists the communities"
+_ONE_SEED = "pins networkx's random order: the local optimum that it reaches with one seed"
 _EXPECTED_FAILURES = {
     "test_louvain.py::test_karate_club_partition": _LIST_ORDER,
     "test_louvain.py::test_none_weight_param": _LIST_ORDER,
     "test_louvain.py::test_undirected_selfloops": _LIST_ORDER,
     "test_louvain.py::test_directed_partition": _LIST_ORDER,
-    "test_louvain.py::test_multigraph": "expects one answer on graphs whose weights differ",
-    "test_louvain.py::test_petersen": "pins one of several optima that are equal by symmetry",
+    "test_louvain.py::test_multigraph": _ONE_SEED,
+    "test_louvain.py::test_petersen": _ONE_SEED,
     "test_leiden.py::test_directed_selfloops": _LIST_ORDER,
-    "test_leiden.py::test_expected_stable_across_code_changes_cpm": _LOCAL_OPTIMUM,
-    "test_leiden.py::test_undirected_selfloops[cpm]": "loops cannot change the Potts optimum",
+    "test_leiden.py::test_expected_stable_across_code_changes_cpm": _ONE_SEED,
+    # Loops cannot change the Potts optimum, so this asks only that two seeds give different ones.
+    "test_leiden.py::test_undirected_selfloops[cpm]": _ONE_SEED,
 }
 
 

@@ -43,16 +43,23 @@ def test_networkx_seeds_repeat(seed):
 
 
 @pytest.mark.parametrize("method", ["louvain", "leiden"])
-def test_partitions_come_finest_first_and_end_in_the_communities(method):
-    graph, options = nx.powerlaw_cluster_graph(400, 3, 0.3, seed=1), {"seed": 1, "backend": "swarm"}
-    if "metric" in signature(getattr(nx.community, f"{method}_partitions")).parameters:
-        options["metric"] = "modularity"
-    levels = list(getattr(nx.community, f"{method}_partitions")(graph, **options))
+@pytest.mark.parametrize("ours", [{}, {"effort": "normal"}])
+def test_no_level_is_worse_than_networkxs_own(method, ours):
+    graph, options = nx.planted_partition_graph(6, 60, 0.2, 0.005, seed=1), {"seed": 1}
+    partitions = getattr(nx.community, f"{method}_partitions")
     communities = getattr(nx.community, f"{method}_communities")
-    scores = [nx.community.modularity(graph, level) for level in levels]
-    assert len(levels) > 1 and scores == sorted(scores)
-    assert levels[-1] == communities(graph, **options)
-    assert levels[0] == communities(graph, max_level=1, **options)
+    if "metric" in signature(partitions).parameters:
+        options["metric"] = "modularity"
+    levels = list(partitions(graph, backend="swarm", **options, **ours))
+    if "networkx" in partitions.backends:
+        theirs = list(partitions(graph, backend="networkx", **options))
+    else:
+        theirs = list(nx.community.louvain_partitions(graph, seed=1))
+    for depth, their_level in enumerate(theirs, 1):
+        found = communities(graph, max_level=depth, backend="swarm", **options, **ours)
+        assert found == levels[:depth][-1]
+        least = nx.community.modularity(graph, their_level) - 1e-12
+        assert nx.community.modularity(graph, found) >= least
 
 
 @pytest.mark.skipif(not hasattr(nx.community, "constant_potts_model"), reason="needs networkx 3.7")
