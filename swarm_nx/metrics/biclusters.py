@@ -68,7 +68,7 @@ def median_correlation(block: Floats) -> float | None:
 
 def block_figures(block: Floats) -> BlockFigures:
     seen = ~np.isnan(block)
-    variance = row_variances(block).sum() / max(seen.any(axis=1).sum(), 1)
+    variance = row_variances(block).sum() / max(int(seen.any(axis=1).sum()), 1)
     return BlockFigures(mean_squared_residue(block), int(seen.sum()), float(variance))
 
 

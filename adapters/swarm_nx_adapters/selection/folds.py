@@ -26,13 +26,13 @@ def check_folds(
         units = len(kept) if members is None else int(members.max()) + 1
         folds = count = min(check("folds", folds, int, at_least=2), units)
         held = -(-len(kept) // count)
-        held = held if members is None else max(held, np.bincount(members).max())
+        held = held if members is None else max(held, int(np.bincount(members).max()))
     else:
         if hasattr(folds, "split") and not isinstance(folds, str):
             folds = _from_splitter(folds, table, members)
         else:
             folds = _codes(by_row(frame, _labels(folds, len(frame)), "the folds"), kept, "fold")
-        count, held = folds.max() + 1, np.bincount(folds).max()
+        count, held = folds.max() + 1, int(np.bincount(folds).max())
         if members is not None and len(np.unique(members * count + folds)) > members.max() + 1:
             raise InputError("The folds divide a group. Give either folds or groups.")
     if count > MAX_FOLDS:

@@ -61,7 +61,7 @@ def stable_ranges(steps: Sequence[SweepStep]) -> list[tuple[int, int]]:
     def repeatable(step: SweepStep) -> bool:
         sizes = np.bincount(step.labels)
         # One giant community, or singletons, would repeat at any resolution and say nothing.
-        divided = 1 < sizes.max(initial=0) < 0.9 * len(step.labels)
+        divided = 1 < int(sizes.max(initial=0)) < 0.9 * len(step.labels)
         return divided and step.stability >= STABLE_AGREEMENT
 
     ranges: list[tuple[int, int]] = []

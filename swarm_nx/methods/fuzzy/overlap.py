@@ -90,7 +90,7 @@ def _likeliest_cover(
     for _ in range(SWEEPS):
         strengths = np.bincount(_listed(cover), np.repeat(graph.out_strength / counts, counts), k)
         volumes = _within_parts(strengths, parts)
-        noise = _noise(graph, cover, strengths / strengths.sum() @ volumes)
+        noise = _noise(graph, cover, float(strengths / strengths.sum() @ volumes))
         pull = (1 - noise) / noise / volumes.clip(1e-12)
         changed = choose_communities(*fixed, home_odds, pull, np.log(prior) - log_sets, cover)
         prior = np.bincount(counts, minlength=len(sizes) + 1)[1:] + 10 * 0.3**sizes

@@ -146,7 +146,7 @@ def _above_min_score(raw: RawGraph, source: Source, min_score: float, signed: bo
         raise source.error(f"it has no weights for {_MIN_SCORE} to act on. Leave that option out.")
     weights = _checked(raw, source, signed=True)
     kept = (np.abs(weights) if signed else weights) >= min_score
-    note_min_score(source, min_score, kept.sum(), len(kept))
+    note_min_score(source, min_score, int(kept.sum()), len(kept))
     return raw.take(kept)
 
 
