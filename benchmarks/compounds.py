@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold
 from benchmarks.harness import data_file
 from swarm_nx.kernels.selection.pls import Folded
 from swarm_nx.methods.selection.sample import Sample
-from swarm_nx_adapters.inputs.structures import read_structures
+from swarm_nx_adapters.selection.inputs.structures import read_structures
 
 REAL = "selwood", "bzr_rdkit", "gasoline_nir", "aquatic_tox_dragon"
 

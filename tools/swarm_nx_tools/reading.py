@@ -61,7 +61,7 @@ class GraphFileOptions(EdgeColumns):
 
     def read_searched(self, found: Any, path: Any) -> "EdgeList":
         """The network behind a result: with its signs, sides or layers."""
-        from swarm_nx_adapters.inputs.searched import reading_options, searched_edges
+        from swarm_nx_adapters.results.searched import reading_options, searched_edges
 
         edges = self.read_graph_file(path, **reading_options(found))
         return searched_edges(found, edges, "weight", getattr(self, "signed", False))
@@ -220,7 +220,7 @@ class CompoundInput(TableInput):
 
     def _read_targets(self, frame: "pd.DataFrame") -> tuple["pd.Series", list[str]]:
         from swarm_nx_adapters.formats.matrices import MatrixOptions, read_matrix_file
-        from swarm_nx_adapters.inputs.descriptors import find_column
+        from swarm_nx_adapters.selection.inputs.descriptors import find_column
 
         key = frame.index.name
         options = MatrixOptions(missing=self.missing, encoding=self.encoding, as_text=[str(key)])
@@ -258,7 +258,7 @@ def _whole(read: "MatrixFile") -> "pd.DataFrame":
 
 def _indexed(frame: "pd.DataFrame", name: str | None) -> "pd.DataFrame":
     from swarm_nx_adapters.formats.names import clean_name
-    from swarm_nx_adapters.inputs.descriptors import find_column
+    from swarm_nx_adapters.selection.inputs.descriptors import find_column
 
     name = name or next((column for column in frame if str(column).lower() == "id"), None)
     if name is None or name == frame.index.name:
@@ -293,7 +293,7 @@ def with_group_column(
 
 def read_like(found: Any, path: str) -> Any:
     """The network or table behind a saved result, read with default options."""
-    from swarm_nx_adapters.inputs.searched import reading_options
+    from swarm_nx_adapters.results.searched import reading_options
 
     table = MatrixInput.model_validate({"path": path})
     kind = getattr(found, "kind", None)

@@ -15,8 +15,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from swarm_nx.kernels.jit import Floats
 from swarm_nx_adapters.estimators import SearchEstimator
-from swarm_nx_adapters.inputs.descriptors import FEWEST_ROWS
 from swarm_nx_adapters.selection.api import butterfly_features
+from swarm_nx_adapters.selection.inputs.descriptors import FEWEST_ROWS
 from swarm_nx_adapters.selection.options import Search
 
 

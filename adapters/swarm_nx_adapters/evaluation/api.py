@@ -27,8 +27,8 @@ from swarm_nx_adapters.inputs.groups import (
     incidence,
     own_order,
 )
-from swarm_nx_adapters.inputs.layers import of_copies
-from swarm_nx_adapters.inputs.searched import searched_edges
+from swarm_nx_adapters.layers.inputs.copies import of_copies
+from swarm_nx_adapters.results.searched import searched_edges
 
 Figures = dict[str, float | int | None]
 

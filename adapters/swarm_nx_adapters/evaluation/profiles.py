@@ -15,7 +15,6 @@ from swarm_nx.metrics.profiles import Memberships, NetworkFigures, mean_silhouet
 from swarm_nx_adapters.inputs.edges import EdgeList
 from swarm_nx_adapters.inputs.graphs import as_edges, node_columns
 from swarm_nx_adapters.inputs.groups import as_groups
-from swarm_nx_adapters.inputs.layers import LayeredEdges
 from swarm_nx_adapters.inputs.matrices import (
     Matrix,
     as_matrix,
@@ -24,12 +23,13 @@ from swarm_nx_adapters.inputs.matrices import (
     node_attributes,
     places_of,
 )
-from swarm_nx_adapters.inputs.searched import searched_edges
+from swarm_nx_adapters.layers.inputs.copies import LayeredEdges
 from swarm_nx_adapters.results.base import Groups, Partition, Result
 from swarm_nx_adapters.results.biclusters import Bicluster, Biclusters
 from swarm_nx_adapters.results.clusters import Clusters
 from swarm_nx_adapters.results.hierarchy import Hierarchy
 from swarm_nx_adapters.results.layers import LayeredCommunities
+from swarm_nx_adapters.results.searched import searched_edges
 
 LEADING_MEMBERS = 5
 LEADING_FACTS = 3  # of ties, attributes, columns and labels: what fits one line

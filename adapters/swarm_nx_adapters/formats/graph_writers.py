@@ -16,8 +16,8 @@ from swarm_nx_adapters.formats.group_writers import NOT_XML, as_groups, checked_
 from swarm_nx_adapters.inputs.edges import beside_ours, is_missing
 from swarm_nx_adapters.inputs.graphs import edge_columns, node_columns
 from swarm_nx_adapters.inputs.matrices import is_graph
-from swarm_nx_adapters.inputs.searched import searched_edges
 from swarm_nx_adapters.results.base import Groups, Result
+from swarm_nx_adapters.results.searched import searched_edges
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 # GraphML's schema wants name tokens for ids. These are such in every edition of XML.

@@ -14,8 +14,8 @@ from swarm_nx.options import check, takes
 from swarm_nx.record import Effort
 from swarm_nx.run import Progress
 from swarm_nx_adapters.communities.constraints import as_start
-from swarm_nx_adapters.inputs.layers import LayeredEdges, as_layers, of_copies
 from swarm_nx_adapters.inputs.options import Seed, start_run
+from swarm_nx_adapters.layers.inputs.copies import LayeredEdges, as_layers, of_copies
 from swarm_nx_adapters.layers.options import LayerOptions
 from swarm_nx_adapters.results.base import largest_first
 from swarm_nx_adapters.results.layers import LayeredCommunities

@@ -11,8 +11,8 @@ from matplotlib.lines import Line2D
 from swarm_nx.errors import InputError
 from swarm_nx_adapters.inputs.matrices import places_of
 from swarm_nx_adapters.inputs.options import igraph_seeded
-from swarm_nx_adapters.inputs.searched import searched_edges
 from swarm_nx_adapters.plots.common import N_COLOURS, Focus, colours, literal
+from swarm_nx_adapters.results.searched import searched_edges
 
 # Beyond these, dots and lines merge into a blot.
 MOST_NODES = 1500

@@ -52,7 +52,7 @@ class LayeredCommunities(Partition):
         return self._describe(layers=len(self.layers), modularity=self.modularity)
 
     def verdicts(self) -> list[str]:
-        from swarm_nx_adapters.inputs.times import differ_in_numbers
+        from swarm_nx_adapters.layers.inputs.times import differ_in_numbers
 
         named = len(self.layers) > 2 and all(isinstance(name, str) for name in self.layers)
         if not (self.ordered and named and self.coupling < inf):

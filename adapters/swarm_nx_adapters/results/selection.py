@@ -12,13 +12,13 @@ from swarm_nx.kernels.jit import Floats
 from swarm_nx.methods.selection import diagnostics
 from swarm_nx.methods.selection.model import LinearModel, accuracy
 from swarm_nx.record import RunRecord
-from swarm_nx_adapters.inputs import descriptors
 from swarm_nx_adapters.inputs.classes import Classes
 from swarm_nx_adapters.inputs.matrices import AnyMatrix
-from swarm_nx_adapters.inputs.new_compounds import NewCompounds, Recipe
 from swarm_nx_adapters.results import validation
 from swarm_nx_adapters.results.base import Labels, Result
 from swarm_nx_adapters.results.predictions import Predictions, Scored
+from swarm_nx_adapters.selection.inputs import descriptors
+from swarm_nx_adapters.selection.inputs.new_compounds import NewCompounds, Recipe
 
 LEVERAGE_FACTOR = 3  # times the training rows' mean leverage is the customary limit
 _MODEL = "coefficients", "low", "high"

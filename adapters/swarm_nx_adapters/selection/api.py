@@ -17,9 +17,9 @@ from swarm_nx.record import Effort, RunRecord, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.inputs.matrices import AnyMatrix
 from swarm_nx_adapters.inputs.options import Seed, start_run
-from swarm_nx_adapters.inputs.structures import rdkit_version
 from swarm_nx_adapters.results.selection import FrontPoint, Selection
 from swarm_nx_adapters.selection.compounds import Compounds, Names, Request, prepare
+from swarm_nx_adapters.selection.inputs.structures import rdkit_version
 from swarm_nx_adapters.selection.options import Search, SelectionOptions
 
 

@@ -9,12 +9,13 @@ import pandas as pd
 
 from swarm_nx.errors import Change, InputError, Message, option
 from swarm_nx.run import Run
-from swarm_nx_adapters.inputs import descriptors
-from swarm_nx_adapters.inputs.classes import Classes, check_sizes, read_target
-from swarm_nx_adapters.inputs.descriptors import Descriptors, by_row, find_column, is_name
+from swarm_nx_adapters.inputs.classes import Classes
 from swarm_nx_adapters.inputs.matrices import AnyMatrix
-from swarm_nx_adapters.inputs.structures import Structures, read_structures
 from swarm_nx_adapters.selection.folds import check_folds, repeats
+from swarm_nx_adapters.selection.inputs import descriptors
+from swarm_nx_adapters.selection.inputs.descriptors import Descriptors, by_row, find_column, is_name
+from swarm_nx_adapters.selection.inputs.structures import Structures, read_structures
+from swarm_nx_adapters.selection.inputs.targets import check_sizes, read_target
 
 LISTED_NAMES = 5
 

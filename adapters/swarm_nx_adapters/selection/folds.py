@@ -9,7 +9,7 @@ import pandas as pd
 
 from swarm_nx.errors import InputError
 from swarm_nx.options import check
-from swarm_nx_adapters.inputs.descriptors import FEWEST_ROWS, Descriptors, by_row
+from swarm_nx_adapters.selection.inputs.descriptors import FEWEST_ROWS, Descriptors, by_row
 
 # Every fold is a search of its own, and each evaluation advances all folds together.
 MAX_FOLDS = 500

@@ -81,7 +81,7 @@ def layers(request: LayersRequest) -> Outcome[LayersReply]:
     """Follow communities through time, or across kinds of edge."""
     from swarm_nx_adapters.formats.groups import find_groups
     from swarm_nx_adapters.formats.labels import Wanted
-    from swarm_nx_adapters.inputs.layers import as_layers
+    from swarm_nx_adapters.layers.inputs.copies import as_layers
 
     read = request.read_graph_file(request.path, layered=True)
     edges = as_layers(read, "weight", request.signed, None, request.window)

@@ -8,9 +8,13 @@ import pandas as pd
 
 from swarm_nx.errors import InputError, option
 from swarm_nx.kernels.jit import Floats
-from swarm_nx_adapters.inputs.descriptors import as_frame, as_numbers, find_column
 from swarm_nx_adapters.inputs.matrices import AnyMatrix, is_graph
-from swarm_nx_adapters.inputs.structures import rdkit_version, read_structures, smiles_column
+from swarm_nx_adapters.selection.inputs.descriptors import as_frame, as_numbers, find_column
+from swarm_nx_adapters.selection.inputs.structures import (
+    rdkit_version,
+    read_structures,
+    smiles_column,
+)
 
 
 class NewCompounds(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from swarm_nx_adapters.inputs.bipartite import as_network
 from swarm_nx_adapters.inputs.edges import EdgeList
 from swarm_nx_adapters.inputs.graphs import as_edges
-from swarm_nx_adapters.inputs.layers import as_layers
+from swarm_nx_adapters.layers.inputs.copies import as_layers
 
 
 def searched_edges(

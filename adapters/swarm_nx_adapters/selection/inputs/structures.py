@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from swarm_nx.errors import Change, InputError, option
-from swarm_nx_adapters.inputs.descriptors import find_column
+from swarm_nx_adapters.selection.inputs.descriptors import find_column
 
 MOST_ATOMS = 500  # the time of some descriptors grows with the fourth power of the atoms
 LISTED_ROWS = 20

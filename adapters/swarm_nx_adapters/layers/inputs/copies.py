@@ -134,7 +134,7 @@ def _with_column(
 
 def _cut(edges: EdgeList, column: Any, window: float | str | None) -> LayeredEdges:
     """A node is in the layers in which it has an edge."""
-    from swarm_nx_adapters.inputs.times import cut_layers
+    from swarm_nx_adapters.layers.inputs.times import cut_layers
 
     layer, names, notes = cut_layers(column, window)
     _check_count(len(names), f"Gather the times with {option('window')}, or a longer one.")
