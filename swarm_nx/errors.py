@@ -66,9 +66,18 @@ class Change(Message):
     """A note that data was dropped, merged or changed. In Python it is a warning too."""
 
 
+class Caveat(Message):
+    """A note on how far to trust a result, which every account of it shows first."""
+
+
 def spelt(text: str, spell: Callable[[Mention], str]) -> str:
     """A message or a plain text, with its options in an interface's own spelling."""
     return _joined(Message(text).parts, spell)
+
+
+def printable(line: str) -> str:
+    """Names come from files, and must not steer the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
 
 
 def _joined(parts: Iterable[str | Mention], spell: Callable[[Mention], str]) -> str:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import swarm_nx
@@ -14,7 +16,7 @@ def table():
 
 def test_the_summary_gives_volume_coverage_and_overlap_together(tmp_path):
     done = cli("biclusters", "example:blocks", *QUICK, "--output", tmp_path / "a.tsv")
-    assert all(word in done.stdout.splitlines()[1] for word in ("volume", "coverage", "overlap"))
+    assert re.search("volume .* coverage .* overlap", done.stdout)
     assert (tmp_path / "a.tsv").read_text().startswith("bicluster\taxis\tname\n0\trow\t")
 
 

@@ -50,7 +50,7 @@ def test_bad_cells_name_the_option_that_drops_them(cell, write):
 
 def test_matrix_options(study):
     path = study / "levels.csv"
-    assert "unlogged" in cli("clusters", path, "--n-clusters", 2).stdout.splitlines()[0]
+    assert "unlogged" in cli("clusters", path, "--n-clusters", 2).stdout.split("2 clusters")[0]
     reply = cli_json("clusters", path, "--log2", "--symbols", study / "symbols.csv")
     assert reply["warning"] is None and reply["clusters"][0]["members"][0].startswith("GENE")
     assert cli_json("clusters", path, "--transpose")["rows"] == 24

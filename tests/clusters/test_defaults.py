@@ -112,7 +112,7 @@ def test_a_few_rows_show_a_wide_gap():
 def test_the_summary_says_first_that_there_are_no_gaps(tmp_path):
     np.savetxt(path := tmp_path / "cloud.txt", np.random.default_rng(0).normal(size=(300, 3)))
     lines = cli("clusters", path, "--seed", 0).stdout.splitlines()
-    assert lines[0].startswith("No gaps") and lines[3].startswith("Best silhouettes")
+    assert lines[0].startswith("No gaps") and lines[2].startswith("Best silhouettes")
     assert cli("clusters", "example:blobs", "--seed", 0).stdout.startswith("12 clusters")
 
 

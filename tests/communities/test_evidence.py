@@ -101,7 +101,7 @@ def test_random_graphs_have_no_communities(n, degree, spread):
         found = bat_communities(graph, resolution="auto", seed=0)
         assert sorted(map(sorted, found)) == sorted(graph.components())
         assert found.evidence == 0 and found.verdicts()[0].startswith("No communities")
-        assert bat_communities(graph, seed=0, effort="fast").verdicts()[0].startswith("Chance")
+        assert bat_communities(graph, seed=0, effort="fast").verdicts()[0].startswith("Nothing")
 
 
 def test_a_random_component_stays_whole_beside_a_structured_one():
@@ -145,7 +145,7 @@ def test_igraph_gets_the_chosen_resolution():
 def test_the_summary_opens_with_the_verdict(tmp_path):
     nx.write_edgelist(nx.gnm_random_graph(300, 900, seed=0), path := tmp_path / "r.txt", data=False)
     first = cli("communities", path).output.splitlines()[0]
-    assert first.startswith("Chance would give") and "--resolution auto" in first
+    assert first.startswith("Nothing shown beyond chance") and "--resolution auto" in first
     assert cli_json("communities", "example:planted", "--resolution", "auto")["n_communities"] == 20
     assert "'auto'" in cli("communities", path, "--resolution", "best").output
 

@@ -12,7 +12,6 @@ from sklearn.metrics import silhouette_samples
 
 import swarm_nx
 from swarm_nx import describe
-from swarm_nx_adapters.evaluation.profiles import profiles
 from tests.support import small_graphs
 
 
@@ -85,7 +84,7 @@ def test_table_figures_are_pandas_and_scikit_learns(scale):
 def test_a_sampled_silhouette_is_near_the_exact_one():
     table = swarm_nx.read_matrix("example:blobs")
     found = swarm_nx.particle_clusters(table, 5, seed=0)
-    sampled = profiles(found, table, most_rows=400)
+    sampled = found.profiles(table, 400)
     assert sampled.columns["silhouette"] == pytest.approx(
         describe(found, table).silhouette, abs=0.06
     )

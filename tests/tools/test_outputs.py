@@ -41,7 +41,7 @@ def hostile(write):
 def test_every_search_makes_a_report_whose_command_repeats_it(search, tmp_path):
     first = cli_json(*search.split(), "--output", tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text("utf-8")
-    assert page.count('src="data:image/png') >= 2
+    assert page.count('src="data:image/svg') >= 2
     assert "http" not in re.sub(r'base64,[^"]*|http-equiv', "", page)
     command = shlex.split(html.unescape(re.search(r'id="command">(.*)</pre>', page)[1]))
     incidental = {"seconds": 0, "output": None, "notes": []}
@@ -113,8 +113,8 @@ def test_a_browser_shows_names_as_text_and_searches_the_table(hostile, tmp_path)
     page = subprocess.run(
         [browser, *flags, "--dump-dom", address], capture_output=True, text=True
     ).stdout
-    assert "<title>swarm-nx communities</title>" in page
-    assert [html.unescape(cell) for cell in re.findall("<td>(&lt;.*?)[,<]", page)] == NAMES[:1]
+    assert "<title>Communities of my $(edges).tsv</title>" in page
+    assert [html.unescape(cell) for cell in re.findall('"name">(&lt;.*?)<', page)] == NAMES[:1]
     assert page.count('aria-expanded="false"') == 1
 
 
@@ -147,5 +147,5 @@ def test_python_writes_the_report_with_its_caveat_first(tmp_path):
     cloud = np.random.default_rng(0).normal(size=(300, 2))
     swarm_nx.save(swarm_nx.particle_clusters(cloud, 3, seed=0), tmp_path / "a.html", cloud)
     page = (tmp_path / "a.html").read_text("utf-8")
-    assert "<h1>No gaps separate" in page and "seed=0" in page and '"silhouette"' in page
+    assert '"verdicts"><p>No gaps separate' in page and "seed=0" in page and '"silhouette"' in page
     assert 'alt="convergence"' not in page

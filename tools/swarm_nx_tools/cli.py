@@ -20,7 +20,7 @@ from pydantic.fields import FieldInfo
 from typer.core import TyperGroup
 
 import swarm_nx
-from swarm_nx.errors import InputError, Mention, spelt
+from swarm_nx.errors import InputError, Mention, printable, spelt
 from swarm_nx_tools.commands import NAMES, Command, command_named, field_order, models_of
 from swarm_nx_tools.delivery import execute
 from swarm_nx_tools.request import Caller, Role
@@ -94,7 +94,7 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
             reply = execute(command, request, request).reply
         # Escaped to ASCII, JSON is valid whichever encoding a pipe has.
         lines = [reply.model_dump_json(ensure_ascii=True)] if as_json else reply.summary()
-        print("\n".join(map(_printable, lines)), flush=True)
+        print("\n".join(map(printable, lines)), flush=True)
 
     fields = {name: model.model_fields[name] for name in field_order(model)}
     parameters = [
@@ -153,7 +153,7 @@ def _plain_errors() -> Iterator[None]:
         problem = spelt(error.message, as_flag)
     else:
         return
-    print(f"Error: {_printable(problem)}", file=sys.stderr)
+    print(f"Error: {printable(problem)}", file=sys.stderr)
     raise typer.Exit(BAD_INPUT)
 
 
@@ -187,11 +187,6 @@ def _on_cluster(address: str | None) -> Iterator[None]:
             ) from None
         with parallel_config(backend="dask"):
             yield
-
-
-def _printable(line: str) -> str:
-    """Names come from files, and must not steer the terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
 
 
 @app.command()

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from swarm_nx.errors import InputError, notes_only, option, spelt
+from swarm_nx.errors import InputError, notes_only, option
 from swarm_nx_tools.commands import Command, field_order
-from swarm_nx_tools.replies import SearchReply
+from swarm_nx_tools.replies import SummaryReply
 from swarm_nx_tools.request import FileRequest, Outcome, OutputRequest, Request, Role
 
 PLOT_SUFFIXES = ".png", ".svg", ".pdf"
 # They say where a result goes or how fast it comes, not what it is.
-_INCIDENTAL = "output", "plot", "n_jobs", "seed"
+_INCIDENTAL = "output", "plot", "per_group", "n_jobs", "seed"
 
 
 def execute(command: Command, typed: Request, request: Request) -> Outcome[Any]:
@@ -25,8 +25,10 @@ def execute(command: Command, typed: Request, request: Request) -> Outcome[Any]:
             _check_outputs(request)
         outcome = command(request)
         outcome = replace(outcome, reply=outcome.reply.spelt(request.caller.spell))
+        if isinstance(outcome.reply, SummaryReply):
+            _remember(outcome.result, command.__name__, typed, request)
         try:
-            files = dict(_files(command.__name__, typed, request, outcome))
+            files = dict(_files(typed, request, outcome))
             outcome = replace(outcome, picture=_picture(request, outcome))
             # Everything is made before anything is written, so a cancelled call leaves no file.
             request.caller.check_cancelled()
@@ -42,7 +44,7 @@ def execute(command: Command, typed: Request, request: Request) -> Outcome[Any]:
 def _suffixes(request: FileRequest) -> list[str]:
     from swarm_nx_adapters.output import saving
 
-    if not isinstance(request, OutputRequest):
+    if not isinstance(request, OutputRequest) or request.holds() == "table":
         return list(saving.TABLES)
     holds, sets = request.holds(), [*saving.SUFFIXES, *saving.GROUP_SUFFIXES]
     if holds == "rows" and request.per_group:
@@ -64,38 +66,22 @@ def _check_outputs(request: FileRequest) -> None:
             raise InputError(f"{path} is an input. Give the output another name.")
 
 
-def _files(
-    name: str, typed: Request, request: Request, outcome: Outcome[Any]
-) -> Iterator[tuple[str, bytes]]:
+def _files(typed: Request, request: Request, outcome: Outcome[Any]) -> Iterator[tuple[str, bytes]]:
     """The path and the content of each file that the request asks for."""
     result, data = outcome.result, outcome.data
     for field, path in request.files(Role.OUTPUT_FILE):
         from swarm_nx_adapters.output.saving import TABLES, file_content
 
         suffix = Path(path).suffix.lower()
-        if not isinstance(request, OutputRequest):
-            yield path, TABLES[suffix](result)
+        if field == "output" and outcome.table is not None:
+            yield path, TABLES[suffix](outcome.table)
         elif field == "plot":
             from swarm_nx_adapters.plots import render
 
             yield path, render(result, data, suffix[1:], group=outcome.group)
             outcome.reply.notes.append(f"Drew {typed.model_dump()['plot']}.")
-        elif suffix == ".html":
-            yield path, _page(name, typed, request, outcome).encode()
-        else:
-            yield path, file_content(result, path, data, request.per_group)
-
-
-def _page(name: str, typed: Request, request: Request, outcome: Outcome[Any]) -> str:
-    from swarm_nx_adapters.output.report import report
-
-    # The page has its own table, and may be passed on, so it does not say where it was written.
-    result, lines = outcome.result, []
-    notes = [spelt(note, request.caller.spell) for note in result.notes]
-    if isinstance(outcome.reply, SearchReply):
-        summary = outcome.reply.model_copy(update={"output": None, "notes": notes}).summary()
-        lines = [line for line in summary if not (line.startswith(" ") or line.endswith(":"))]
-    return report(result, outcome.data, lines, command_line(name, typed, result.run.seed))
+        elif isinstance(request, OutputRequest):
+            yield path, file_content(result, path, data, request.per_group, request.caller.spell)
 
 
 def _picture(request: Request, outcome: Outcome[Any]) -> bytes | None:
@@ -115,19 +101,36 @@ def _write(request: Request, files: dict[str, bytes]) -> None:
         write_atomically(path, content, overwrite=allowed or not request.caller.confined)
 
 
-def command_line(name: str, request: Request, seed: int) -> str:
-    """The shell command that repeats a request."""
-    words, fields = ["swarm-nx", name], type(request).model_fields
-    for field in field_order(type(request)):
-        value, flag = getattr(request, field), field.replace("_", "-")
-        shown = field not in _INCIDENTAL and Role.MCP_ONLY not in fields[field].metadata
-        if field == "path":
-            words.append(f"./{value}" if str(value).startswith("-") else value or "EDGES_FILE")
-        elif shown and value != fields[field].default:
-            if isinstance(value, bool):
-                words.append(f"--{flag}" if value else f"--no-{flag}")
-            else:
-                words += (f"--{flag}={x}" for x in (value if isinstance(value, list) else [value]))
-    if "seed" in fields:
-        words.append(f"--seed={seed}")
+def _remember(result: Any, command: str, typed: Request, request: Request) -> None:
+    """A result may be passed on, so it names the files that it came from without their folders."""
+    from swarm_nx_adapters.results.origin import Origin, storable
+
+    fields = type(typed).model_fields
+    options = {
+        name: storable(value)
+        for name in field_order(type(typed))
+        if (value := getattr(typed, name)) != fields[name].default
+        and name not in _INCIDENTAL
+        and Role.MCP_ONLY not in fields[name].metadata
+    }
+    files = {
+        field: "EARLIER_RESULT.json" if path in request.caller.held else Path(path).name
+        for field, path in typed.paths(Role.INPUT_FILE)
+    }
+    seed = {"seed": result.run.seed} if "seed" in fields else {}
+    call = _command_line(command, options | files | seed)
+    plain = {name: value for name, value in options.items() if name not in files}
+    weight = None if options.get("unweighted") else "weight"
+    result.remember(Origin(files.get("path", ""), call, plain, weight))
+
+
+def _command_line(command: str, options: dict[str, Any]) -> str:
+    path = options.pop("path", "EDGES_FILE")
+    words = ["swarm-nx", command, f"./{path}" if path.startswith("-") else path]
+    for name, value in options.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            words += (f"--{flag}={x}" for x in (value if isinstance(value, list) else [value]))
     return shlex.join(words)

@@ -61,10 +61,9 @@ class GraphFileOptions(EdgeColumns):
 
     def read_searched(self, found: Any, path: Any) -> "EdgeList":
         """The network behind a result: with its signs, sides or layers."""
-        from swarm_nx_adapters.results.searched import reading_options, searched_edges
-
-        edges = self.read_graph_file(path, **reading_options(found))
-        return searched_edges(found, edges, "weight", getattr(self, "signed", False))
+        if found is None:
+            return self.read_graph_file(path)
+        return found.network(self.read_graph_file(path, **found.reading_options()))
 
 
 @offering(ReadTable)
@@ -293,11 +292,9 @@ def with_group_column(
 
 def read_like(found: Any, path: str) -> Any:
     """The network or table behind a saved result, read with default options."""
-    from swarm_nx_adapters.results.searched import reading_options
-
     table = MatrixInput.model_validate({"path": path})
     kind = getattr(found, "kind", None)
-    if reading_options(found):
+    if kind and found.reading_options():
         return GraphFileOptions().read_searched(found, path)
     if kind not in ("clusters", "biclusters", "candidates", None) or table.holds_network():
         return GraphInput.model_validate({"path": path}).read_graph()

@@ -1,26 +1,28 @@
-"""What replies share: the facts of the run, a bounded listing, and a summary for people."""
+"""What replies share: the summary of a result, the facts of its run, and a bounded listing."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any, Self
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import BaseModel, Field, SkipValidation
+from pydantic import BaseModel, Field, PrivateAttr, SkipValidation
 
 from swarm_nx.errors import Mention, option, spelt
 from swarm_nx.record import Effort, StopReason
-from swarm_nx_tools.request import Outcome, SearchRequest
+from swarm_nx_tools.request import Outcome, OutputRequest, SearchRequest
+
+if TYPE_CHECKING:
+    from swarm_nx_adapters.results.base import Result
+    from swarm_nx_adapters.results.profiles import Profiles
+    from swarm_nx_adapters.results.summary import Summary
 
 # A listing's share of a reply, which stays under about 8 kB.
-LISTING_BYTES = 4500
+LISTING_BYTES = 4200
 LISTED_GROUPS = 25
 LONGEST_NAME = 80
 NAME_BYTES = 70
 ABOUT_BYTES = 260
-# A summary shows two decimals of a silhouette, which so many rows give.
-SILHOUETTE_ROWS = 1500
-# What fits a summary on one screen.
-SHOWN_GROUPS = 10
-SHOWN_MEMBERS = 6
+LONGEST_NOTE = 400
+LISTED_CONNECTORS = 5
 
 
 # pydantic would make plain text of a Message, which then could not be spelt.
@@ -32,62 +34,80 @@ class Reply(BaseModel):
 
     def spelt(self, spell: Callable[[Mention], str]) -> Self:
         """With the options that its notes name as one interface spells them."""
-        return self.model_copy(update={"notes": [spelt(note, spell)[:400] for note in self.notes]})
+        notes = [spelt(note, spell)[:LONGEST_NOTE] for note in self.notes]
+        return self.model_copy(update={"notes": notes})
 
     def summary(self) -> list[str]:
         """The lines that the command prints for people."""
         raise NotImplementedError
 
 
-class SearchReply(Reply):
+class SummaryReply(Reply):
+    """That of a new result. People get its summary; programs get typed figures besides."""
+
     verdicts: Notes = Field(description="What to know before trusting the result.")
-    seed: int
-    effort: Effort
-    seconds: float
-    stop_reason: StopReason
+    findings: Notes = Field(description="What was found, and how far to trust it.")
     output: str | None
-    result_id: str | None = Field(None, description="A path for the result and evaluate tools.")
+    _summary: "Summary" = PrivateAttr()
 
     @classmethod
     def of(
         cls,
-        found: Any,
+        found: "Result",
         data: Any,
-        request: SearchRequest,
+        summary: "Summary",
+        request: OutputRequest,
         abridged: bool,
-        notes: Iterable[str] = (),
         **own: Any,
     ) -> Outcome[Self]:
-        """Fields that are not among its `own` take the value of that name in the result or its run.
+        """Fields that are not among its `own` take the result's attribute of that name.
 
         `abridged` says that the reply lists only part of the result.
         """
-        run, said = found.run, list(dict.fromkeys([*found.notes, *notes]))
-        if not run.repeatable:
-            said.append("The time limit ended the search, so the seed alone will not repeat it.")
-        if abridged:
-            rest = f"{option('output', 'FILE')} writes all of it"
-            if request.output:
-                rest = "the output file has all of it"
-            elif request.caller.result_id:
-                rest = "give result_id to the result tool for the rest"
-            said.append(f"Only the top of the result is listed; {rest}.")
-        own |= {"notes": said, "output": request.output, "result_id": request.caller.result_id}
-        own |= {"seconds": round(run.seconds, 3), "verdicts": found.verdicts()}
+        if summary.groups is not None:
+            found.portrait = summary.groups.portrait()
+        notes = [*summary.notes, *([_the_rest(request)] if abridged else [])]
+        own |= {"verdicts": list(summary.verdicts), "findings": list(summary.findings)}
+        own |= {"notes": notes, "output": request.output}
+        if issubclass(cls, SearchReply):
+            run = found.run
+            own |= {"seed": run.seed, "effort": run.effort, "seconds": round(run.seconds, 3)}
+            own |= {"stop_reason": run.stop_reason, "result_id": request.caller.result_id}
         if issubclass(cls, GraphFacts):
             own |= {"nodes": len(data.names), "edges": len(data.sources)}
             own |= {"directed": data.directed, "weighted": data.weights is not None}
-        for name in cls.model_fields.keys() - own.keys():
-            own[name] = getattr(run if hasattr(run, name) else found, name)
-        return Outcome(cls(**own), found, data)
+        reply = cls(**own, **{x: getattr(found, x) for x in cls.model_fields.keys() - own.keys()})
+        reply._summary = summary
+        return Outcome(reply, found, data)
 
     def spelt(self, spell: Callable[[Mention], str]) -> Self:
-        verdicts = [spelt(verdict, spell) for verdict in self.verdicts]
-        return super().spelt(spell).model_copy(update={"verdicts": verdicts})
+        summary = self._summary.spelt(spell)
+        texts = {"verdicts": summary.verdicts, "findings": summary.findings}
+        reply = super().spelt(spell).model_copy(update=texts)
+        reply._summary = summary
+        return reply
 
-    def closing_lines(self) -> list[str]:
-        lines = [*self.notes, f"Seed {self.seed}, effort {self.effort}, {self.seconds:.2f} s."]
-        return lines + wrote(self.output)
+    def summary(self) -> list[str]:
+        told = {note[:LONGEST_NOTE] for note in self._summary.notes}
+        own = [note for note in self.notes if note not in told]
+        return [*self._summary.lines(), *own, *wrote(self.output)]
+
+
+class SearchReply(SummaryReply):
+    seed: int
+    effort: Effort
+    seconds: float
+    stop_reason: StopReason
+    result_id: str | None = Field(None, description="A path for the result and evaluate tools.")
+
+
+def _the_rest(request: OutputRequest) -> str:
+    rest = f"{option('output', 'FILE')} writes all of it"
+    if request.output:
+        rest = "the output file has all of it"
+    elif request.caller.result_id and isinstance(request, SearchRequest):
+        rest = "give result_id to the result tool for the rest"
+    return f"Only the top of the result is listed; {rest}."
 
 
 def wrote(output: str | None) -> list[str]:
@@ -100,10 +120,6 @@ class GraphFacts(BaseModel):
     directed: bool
     weighted: bool
 
-    def graph_line(self) -> str:
-        kind = f"{'' if self.directed else 'un'}directed, {'' if self.weighted else 'un'}weighted"
-        return f"{self.nodes:,} nodes, {self.edges:,} edges ({kind})."
-
 
 class Group(BaseModel):
     id: int
@@ -113,26 +129,39 @@ class Group(BaseModel):
         description="Hubs or typical rows first; only some, if size is larger."
     )
 
-    def first_members(self) -> str:
-        return first_names(self.members[:SHOWN_MEMBERS], self.size)
 
-    def line(self) -> str:
-        return f"  {self.id:>3}  {self.size:>7,}  {self.first_members()}"
+class Connector(BaseModel):
+    """A bridge between groups."""
+
+    node: str
+    group: int
+    participation: float = Field(description="0 if its edges stay in one group; towards 1 if not.")
+    shares: dict[str, float] = Field(description="Of its weight, by group.")
+
+
+def list_connectors(groups: "Profiles") -> list[Connector]:
+    """The nodes with the most weight to other groups."""
+    return [
+        Connector(
+            node=shortened(each.node),
+            group=each.group,
+            participation=round(each.participation, 3),
+            shares={str(group): share for group, share in each.shares},
+        )
+        for each in groups.connectors()[:LISTED_CONNECTORS]
+    ]
 
 
 def list_groups(
-    found: Any,
-    data: Any,
+    profile: "Profiles",
     budget: int = LISTING_BYTES,
     most_members: int = LISTING_BYTES,
     most_groups: int = LISTED_GROUPS,
 ) -> tuple[list[Group], bool]:
     """The first groups with as many members as fit, and whether anything was left out."""
-    from swarm_nx_adapters.evaluation.profiles import profiles
-
-    profile, room = profiles(found, data, most_rows=SILHOUETTE_ROWS), 2 * budget // 3
+    room = 2 * budget // 3
     abouts: list[str] = []
-    for number in range(min(len(found), most_groups)):
+    for number in range(min(len(profile), most_groups)):
         about = shortened(profile.in_words(number), ABOUT_BYTES)
         if (room := room - len(json.dumps(about)) - 40) < 0 and abouts:
             break
@@ -143,7 +172,7 @@ def list_groups(
         members = fitting_names(names[:most_members], budget // (len(abouts) - number))
         budget -= len(json.dumps(members))
         listed.append(Group(id=number, size=len(names), about=about, members=members))
-    return listed, len(listed) < len(found) or any(len(g.members) < g.size for g in listed)
+    return listed, len(listed) < len(profile) or any(len(g.members) < g.size for g in listed)
 
 
 def fitting_names(names: Iterable[Any], room: int) -> list[str]:
@@ -155,25 +184,6 @@ def fitting_names(names: Iterable[Any], room: int) -> list[str]:
             break
         kept.append(short)
     return kept
-
-
-def first_names(shown: list[str], total: int) -> str:
-    """The names in a row, with dots where there are more."""
-    return ", ".join([*shown, "..."] if len(shown) < total else shown)
-
-
-def listing(header: str, groups: Sequence[Any], total: int) -> list[str]:
-    """A summary's table of the first groups, or nothing where there are none."""
-    lines = [header] if groups else []
-    for group in groups[:SHOWN_GROUPS]:
-        lines += [group.line(), f"{'':>16}{group.about}"] if group.about else [group.line()]
-    if (more := total - len(groups[:SHOWN_GROUPS])) > 0:
-        lines.append(f"  and {more:,} more")
-    return lines
-
-
-def group_lines(groups: Sequence[Group], total: int) -> list[str]:
-    return listing("   id     size  members", groups, total)
 
 
 def shortened(text: object, room: int = NAME_BYTES) -> str:

@@ -44,6 +44,8 @@ class Outcome(Generic[AnyReply]):
     """What was searched, for pictures and for exports of a graph."""
     group: int | None = None
     """The one to draw."""
+    table: Any = None
+    """What an output file holds, where that is not the result."""
     picture: bytes | None = None
     """A PNG image, where an agent has asked for one."""
 
@@ -184,7 +186,10 @@ class OutputRequest(FileRequest):
     picture: Annotated[bool, Role.MCP_ONLY] = Field(False, description="Return a picture.")
 
     def holds(self) -> str:
-        """What the result holds: "nodes", "groups" of other things, "blocks", "levels", "rows"."""
+        """What the result holds: "nodes", "groups" of other things, "blocks", "levels", "rows".
+
+        It is "table" where only a table of the result is asked for.
+        """
         return "rows"
 
 

@@ -31,11 +31,13 @@ from swarm_nx_adapters.inputs.matrices import AnyMatrix, Matrix
 from swarm_nx_adapters.inputs.options import Seed, start_run
 from swarm_nx_adapters.inputs.scaling import as_levels
 from swarm_nx_adapters.results.biclusters import Bicluster, Biclusters
+from swarm_nx_adapters.results.origin import with_origin
 
 # The published variant keeps a bit and a velocity for every row and column of every bat.
 MAX_BITS = 200_000_000
 
 
+@with_origin
 @takes(BiclusterOptions)
 def bat_biclusters(
     data: AnyMatrix,

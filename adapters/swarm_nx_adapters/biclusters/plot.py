@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from swarm_nx.metrics.biclusters import observed_mean
-from swarm_nx_adapters.evaluation.profiles import profiles
 from swarm_nx_adapters.inputs.biclusters import as_searched
 from swarm_nx_adapters.inputs.matrices import Matrix, places_of
 from swarm_nx_adapters.plots.common import ACCENT, INK, Focus, View, literal
@@ -21,8 +20,8 @@ MOST_TICKS = 50
 
 def _arranged(result: Biclusters, data: Any, number: int) -> tuple[Matrix, np.ndarray, np.ndarray]:
     """The matrix; the block's rows, strongest first; and its columns, from low to high."""
-    matrix, item = as_searched(data, "weight", result), result[number]
-    rows = places_of(profiles(result, data).members(number), matrix.rows)
+    matrix, item = as_searched(data, result.origin.weight, result), result[number]
+    rows = places_of(result.profiles(data).members(number), matrix.rows)
     columns = np.array(places_of(item.columns, matrix.columns))
     return matrix, np.array(rows), columns[np.argsort(np.array(item.profile, float))]
 
@@ -88,7 +87,7 @@ def _volumes(ax: Axes, result: Biclusters, _: Any) -> None:
 
 
 BICLUSTERS_VIEWS = {
-    "heatmap": View(_heat_map, needs_data=True),
-    "profiles": View(_profiles, needs_data=True),
+    "heatmap": View(_heat_map, needs_data=True, one_group=True),
+    "profiles": View(_profiles, needs_data=True, one_group=True),
     "shapes": View(_volumes),
 }

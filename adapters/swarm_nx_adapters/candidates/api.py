@@ -18,12 +18,14 @@ from swarm_nx_adapters.inputs import matrices
 from swarm_nx_adapters.inputs.options import Seed, start_run
 from swarm_nx_adapters.inputs.scaling import Levels, as_levels, looks_unlogged
 from swarm_nx_adapters.results.candidates import Candidates, gene_table
+from swarm_nx_adapters.results.origin import cut_short, with_origin
 
 PAPERS_CLUSTERS = 75
 GENES_A_CLUSTER = 100  # with fewer, chance would isolate many
 FEWEST_GENES, MAX_GENES = 20, 200_000
 
 
+@with_origin
 @takes(CandidateOptions)
 def candidate_genes(
     expression: matrices.AnyMatrix,
@@ -112,6 +114,8 @@ def candidate_genes(
             columns = {"symbol": [symbols.get(gene, "") for gene in matrix.rows]} | columns
         table = gene_table(list(matrix.rows), columns)
         table = table.iloc[np.argsort(-ranking.score, kind="stable")]
+        if ranking.permutations < (asked := permutations or shuffles):
+            notes.append(cut_short(f"the permutations, after {ranking.permutations} of {asked}"))
         notes = announce([*notes, *matrix.notes])
         return Candidates(
             table=table,

@@ -32,11 +32,13 @@ from swarm_nx_adapters.inputs.scaling import Levels, Scaled, as_levels, as_scale
 from swarm_nx_adapters.inputs.table_options import Scale
 from swarm_nx_adapters.results.base import largest_first
 from swarm_nx_adapters.results.clusters import Clusters
+from swarm_nx_adapters.results.origin import cut_short, with_origin
 
 if TYPE_CHECKING:
     import igraph
 
 
+@with_origin
 @takes(ClusterOptions)
 def particle_clusters(
     data: AnyMatrix,
@@ -174,7 +176,7 @@ def _embedded(
 def _about_choice(choice: Choice, n_rows: int, run: Run) -> str:
     k, scores = choice.k, choice.scores
     if run.halt[0]:
-        return f"The time limit cut the choice of {k} clusters short. Give their number, or time."
+        return cut_short(f"the choice of how many clusters there are, at {k}")
     if not scores:
         return f"Chose {k} clusters, one for each distinct row."
     reason = (

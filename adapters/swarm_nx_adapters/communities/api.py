@@ -32,6 +32,7 @@ from swarm_nx_adapters.inputs.graphs import AnyGraph, is_read
 from swarm_nx_adapters.inputs.options import Seed, start_run
 from swarm_nx_adapters.results.base import largest_first
 from swarm_nx_adapters.results.communities import Communities
+from swarm_nx_adapters.results.origin import cut_short, with_origin
 
 if TYPE_CHECKING:
     import igraph
@@ -41,6 +42,7 @@ _AUTO_ON_A_TABLE = Message(
 )
 
 
+@with_origin
 @takes(CommunityOptions)
 def bat_communities(
     G: AnyGraph,
@@ -164,6 +166,10 @@ def bat_communities(
         if rewirings:
             with run.stage(1 - rewirings / searches, 1):
                 test = compare_with_rewirings(edges, objective, resolution, rewirings, run)
+        if len(repeats) < stability:
+            notes.append(cut_short(f"the stability runs, after {len(repeats)} of {stability}"))
+        if rewirings and test is None and run.stop_reason == "time_limit":
+            notes.append(cut_short("the test against rewirings, so it gives no p-value"))
         partition = partial(judge.partition, resolution=resolution, record=run.record())
 
     extras: dict[str, Any] = {"significance": test, "notes": announce(notes)}

@@ -14,9 +14,12 @@ from swarm_nx_adapters.communities.judging import Judge
 from swarm_nx_adapters.communities.options import HierarchyOptions
 from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges
 from swarm_nx_adapters.inputs.options import Seed, start_run
+from swarm_nx_adapters.results.base import kept_if_small
 from swarm_nx_adapters.results.hierarchy import Hierarchy
+from swarm_nx_adapters.results.origin import with_origin
 
 
+@with_origin
 @takes(HierarchyOptions)
 def bat_hierarchy(
     G: AnyGraph,
@@ -85,4 +88,10 @@ def bat_hierarchy(
         above = f"Communities left above {option('max_size', max_size)}: {whole:,}"
         notes.append(Message(f"{above}, of up to {sizes.max():,} nodes, since {why}."))
     partitions = (judge.partition(labels, resolution, record) for labels in levels)
-    return Hierarchy(partitions=partitions, max_size=max_size, run=record, notes=announce(notes))
+    return Hierarchy(
+        partitions=partitions,
+        max_size=max_size,
+        run=record,
+        notes=announce(notes),
+        searched=kept_if_small(edges),
+    )

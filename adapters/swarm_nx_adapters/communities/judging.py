@@ -9,8 +9,9 @@ from swarm_nx.methods.communities.evidence import Evidence
 from swarm_nx.methods.communities.objective import Objective, ObjectiveName
 from swarm_nx.record import RunRecord
 from swarm_nx_adapters.inputs.edges import EdgeList
-from swarm_nx_adapters.results.base import largest_first
+from swarm_nx_adapters.results.base import kept_if_small, largest_first
 from swarm_nx_adapters.results.communities import Communities
+from swarm_nx_adapters.results.profiles.nodes import frustrated_share
 
 
 class Judge:
@@ -44,10 +45,13 @@ class Judge:
             extras |= {"evidence": verdict.bits, "implied_resolution": verdict.implied_resolution}
         if self.edges.sides is not None:
             extras["sides"] = self.edges.in_callers_order(self.edges.sides.astype(int))
+        if self.signed:
+            extras["frustration"] = frustrated_share(self.edges, labels)
         return Communities(
             nodes=self.nodes,
             labels=self.edges.in_callers_order(largest_first(labels)),
             run=record,
+            searched=kept_if_small(self.edges),
             signed=self.signed,
             modularity=modularity,
             score=score,

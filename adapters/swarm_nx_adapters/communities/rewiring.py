@@ -7,7 +7,6 @@ from swarm_nx.methods.communities.objective import Objective, ObjectiveName
 from swarm_nx.methods.communities.problem import Problem
 from swarm_nx.methods.communities.search import search
 from swarm_nx.run import Run, Stream
-from swarm_nx_adapters.communities.options import MIN_REWIRINGS
 from swarm_nx_adapters.inputs.edges import EdgeList
 from swarm_nx_adapters.inputs.graphs import from_igraph
 from swarm_nx_adapters.inputs.options import igraph_seeded
@@ -20,11 +19,11 @@ ROUNDS = 5
 def compare_with_rewirings(
     edges: EdgeList, name: ObjectiveName, resolution: float, rewirings: int, run: Run
 ) -> Significance | None:
-    """None if the time limit leaves too few rewirings, or if the score is undefined."""
+    """None if the time limit cuts the rewirings short, or if the score is undefined."""
     job = _merged(edges), name, resolution
     scores = run_independently(run, _score, job, range(rewirings + 1), Stream.REWIRINGS)
     defined = [score for score in scores if score is not None]
-    return Significance(defined[0], tuple(defined[1:])) if len(defined) > MIN_REWIRINGS else None
+    return Significance(defined[0], tuple(defined[1:])) if len(defined) > rewirings else None
 
 
 def _merged(edges: EdgeList) -> EdgeList:

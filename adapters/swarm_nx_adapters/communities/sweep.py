@@ -16,11 +16,13 @@ from swarm_nx_adapters.communities.judging import Judge
 from swarm_nx_adapters.communities.options import SweepOptions
 from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges
 from swarm_nx_adapters.inputs.options import Seed, start_run
+from swarm_nx_adapters.results.origin import with_origin
 from swarm_nx_adapters.results.sweep import Sweep
 
 MAX_STEPS = 1000
 
 
+@with_origin
 @takes(SweepOptions)
 def resolution_sweep(
     G: AnyGraph,

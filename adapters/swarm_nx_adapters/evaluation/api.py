@@ -17,8 +17,9 @@ from swarm_nx.metrics.partitions import adjusted_mutual_information
 from swarm_nx.options import takes
 from swarm_nx_adapters.evaluation.covers import fuzzy_modularity, omega_index, overlapping_nmi
 from swarm_nx_adapters.evaluation.options import EvaluationOptions
+from swarm_nx_adapters.inputs.bipartite import as_network
 from swarm_nx_adapters.inputs.edges import EdgeList, as_indices
-from swarm_nx_adapters.inputs.graphs import AnyGraph
+from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges
 from swarm_nx_adapters.inputs.groups import (
     Order,
     as_labelled,
@@ -27,8 +28,7 @@ from swarm_nx_adapters.inputs.groups import (
     incidence,
     own_order,
 )
-from swarm_nx_adapters.layers.inputs.copies import of_copies
-from swarm_nx_adapters.results.searched import searched_edges
+from swarm_nx_adapters.results.base import Result
 
 Figures = dict[str, float | int | None]
 
@@ -188,12 +188,11 @@ def evaluate(
         raise InputError(
             f"Nothing to score against. Give {option('reference')}, {option('graph')} or both."
         )
-    edges = None if graph is None else searched_edges(groups, graph, weight, signed, bipartite)
+    edges = None if graph is None else _network(groups, graph, weight, signed, bipartite)
     notes = list(edges.notes if edges else ())
-    if getattr(groups, "kind", "") == "hierarchy":
-        groups, notes = next(iter(groups)), [*notes, "Scored the hierarchy's top level."]
-    if getattr(groups, "kind", "") == "layers" and reference is not None:
-        reference = of_copies(reference, groups.nodes, "reference")
+    if isinstance(groups, Result):
+        groups, reference, remarks = groups.scored_against(reference)
+        notes += remarks
     comparison = Comparison(groups, reference, edges, resolution, min_size, match, whole_reference)
     scores = comparison.scores
     for family in FAMILIES:
@@ -205,12 +204,25 @@ def evaluate(
     return scores
 
 
+def _network(
+    groups: Any, graph: AnyGraph, weight: Hashable | None, signed: bool, bipartite: bool | None
+) -> EdgeList:
+    """Our own results say how their network was read."""
+    own = groups.reading_options() if isinstance(groups, Result) else {}
+    if own.get("layered"):
+        return groups.weighted_by(weight).network(graph)
+    signed = signed or own.get("signed", False)
+    if own.get("bipartite") if bipartite is None else bipartite:
+        return as_network(graph, weight, signed, True)
+    return as_edges(graph, weight, signed)
+
+
 def _fitting_metrics(given: Comparison) -> Sequence[str]:
     sides = [given.groups] if given.reference is None else [given.groups, given.reference]
-    members, kind = given.members, getattr(given.result, "kind", "")
+    declared = given.result.are_complexes if isinstance(given.result, Result) else None
     wanted = set().union(*sides[-1]) if given.nodes is None else given.nodes
-    partial = sum(node in members for node in wanted) < GROUPED_SHARE * len(wanted)
-    if kind == "modules" or (partial and kind != "clusters"):
+    partial = sum(node in given.members for node in wanted) < GROUPED_SHARE * len(wanted)
+    if partial if declared is None else declared:
         return _COMPLEXES
     return _COVER if any(map(_overlap, sides)) else _PARTITION
 

@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from swarm_nx.errors import InputError, option
-from swarm_nx_adapters.formats.group_writers import NOT_XML, as_groups, checked_name, group_words
+from swarm_nx_adapters.formats.group_writers import NOT_XML, as_groups, checked_name
 from swarm_nx_adapters.inputs.edges import beside_ours, is_missing
 from swarm_nx_adapters.inputs.graphs import edge_columns, node_columns
 from swarm_nx_adapters.inputs.matrices import is_graph
 from swarm_nx_adapters.results.base import Groups, Result
-from swarm_nx_adapters.results.searched import searched_edges
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 # GraphML's schema wants name tokens for ids. These are such in every edition of XML.
@@ -97,9 +96,11 @@ def to_gexf(result: Result, graph: Any) -> str:
 def _marked(result: Result, graph: Any, naming: str) -> _Network:
     """With the nodes' names in the attribute `naming`, and their groups."""
     groups = as_groups(result)
+    if not groups.fits_a_graph_file:
+        raise InputError("A graph file holds one community a node, so write layers as a table.")
     if graph is None:
         raise InputError(f"GraphML and GEXF hold the graph too. Pass it as {option('data')}.")
-    graph = graph if is_graph(graph) else searched_edges(result, graph, "weight")
+    graph = graph if is_graph(graph) else groups.network(graph)
     (nodes, of_nodes), (ends, of_edges, directed) = node_columns(graph), edge_columns(graph)
     if strangers := set().union(*groups).difference(nodes):
         raise InputError(
@@ -111,7 +112,7 @@ def _marked(result: Result, graph: Any, naming: str) -> _Network:
 
 
 def _findings(groups: Groups, nodes: Sequence[Any]) -> Iterator[tuple[str, list[Any]]]:
-    one, many = group_words(groups)
+    one, many = groups.group_word
     held: dict[Any, list[int]] = {node: [] for node in nodes}
     for number, group in enumerate(groups):
         for node in group:

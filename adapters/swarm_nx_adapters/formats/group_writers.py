@@ -17,7 +17,7 @@ def joined_names(names: Iterable[Any]) -> str:
 
 def to_gmt(result: Result) -> str:
     groups = as_groups(result)
-    word, names = group_words(groups)[0], getattr(groups, "names", [""] * len(groups))
+    word, names = groups.group_word[0], groups.group_names()
     sets = groups.node_sets()
     for member in map(str, set().union(*sets)):
         if not member or clean_name(member) != member:
@@ -33,10 +33,6 @@ def as_groups(result: Result) -> Groups:
     if not isinstance(result, Groups):
         raise InputError("This result is not a list of sets. Write it as a table or .json.")
     return result
-
-
-def group_words(groups: Groups) -> tuple[str, str]:
-    return ("module", "modules") if groups.kind == "modules" else ("community", "communities")
 
 
 def _members(group: Iterable[Any], forbidden: str, where: str) -> list[str]:

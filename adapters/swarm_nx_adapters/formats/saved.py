@@ -14,8 +14,8 @@ from swarm_nx_adapters.formats.source import FilePath, open_source
 from swarm_nx_adapters.results.base import KINDS, Result, restored
 
 FORMAT = "swarm-nx"
-# Format 2 only adds to format 1: notes, and fields that have defaults.
-VERSION = 2
+# Each format only adds to the one before: fields that have defaults.
+VERSION = 3
 
 
 def to_json(result: Result) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from swarm_nx.errors import InputError, announce, option
+from swarm_nx.errors import Caveat, InputError, announce, option
 from swarm_nx.graph import Graph
 from swarm_nx.methods.fuzzy.components import central_nodes, search_graph
 from swarm_nx.methods.fuzzy.overlap import Fuzzy, one_hot
@@ -20,7 +20,9 @@ from swarm_nx_adapters.hosts import Weights, as_cover, indexed_edges, seeded
 from swarm_nx_adapters.inputs.edges import EdgeList
 from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges
 from swarm_nx_adapters.inputs.options import Seed, start_run
+from swarm_nx_adapters.results.base import kept_if_small
 from swarm_nx_adapters.results.fuzzy import FuzzyCommunities
+from swarm_nx_adapters.results.origin import with_origin
 
 if TYPE_CHECKING:
     import igraph
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 MAX_COORDINATES = 50_000_000
 
 
+@with_origin
 @takes(FuzzyOptions)
 def chemotaxis_communities(
     G: AnyGraph,
@@ -103,7 +106,7 @@ def chemotaxis_communities(
         notes = list(edges.notes)
         if found.cover.shape[1] == 1 and k is None:
             notes.append(
-                f"No division stands above the noise. {option('n_communities')} forces one."
+                Caveat(f"No division stands above the noise. {option('n_communities')} forces one.")
             )
         return _labelled(edges, graph, found, scores, run.record(), notes)
 
@@ -125,6 +128,7 @@ def _labelled(
         cover=found.cover[rows],
         central=rows.argsort()[central_nodes(graph, found)],
         run=record,
+        searched=kept_if_small(edges),
         modularity=fuzzy_modularity(graph, one_hot(strongest(*found))),
         fuzzy_modularity=fuzzy_modularity(graph, found.shares),
         scores_by_k=dict(sorted(scores.items())),

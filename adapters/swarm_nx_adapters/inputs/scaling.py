@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from swarm_nx.errors import Change, Message, option
+from swarm_nx.errors import Caveat, Change, option
 from swarm_nx.kernels.jit import Floats
 from swarm_nx_adapters.inputs import counts as reads
 from swarm_nx_adapters.inputs.matrices import Matrix
@@ -14,7 +14,7 @@ from swarm_nx_adapters.inputs.table_options import Scale
 
 Scaled = Literal["columns", "rows", "none"]
 
-UNLOGGED = Message(
+UNLOGGED = Caveat(
     "The values look like unlogged intensities, so the largest will dominate. "
     f"Try {option('log2', True)}."
 )

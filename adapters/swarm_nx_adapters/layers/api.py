@@ -17,8 +17,10 @@ from swarm_nx_adapters.communities.constraints import as_start
 from swarm_nx_adapters.inputs.options import Seed, start_run
 from swarm_nx_adapters.layers.inputs.copies import LayeredEdges, as_layers, of_copies
 from swarm_nx_adapters.layers.options import LayerOptions
-from swarm_nx_adapters.results.base import largest_first
+from swarm_nx_adapters.results.base import kept_if_small, largest_first
 from swarm_nx_adapters.results.layers import LayeredCommunities
+from swarm_nx_adapters.results.origin import with_origin
+from swarm_nx_adapters.results.profiles.nodes import frustrated_share
 
 # Uncoupled layers are searched with this, which only breaks ties, so that their ids still persist.
 FAINT_COUPLING = 1e-7
@@ -26,6 +28,7 @@ FAINT_COUPLING = 1e-7
 MAX_COUPLING = 1e6
 
 
+@with_origin
 @takes(LayerOptions)
 def bat_layers(
     layers: Any,
@@ -110,6 +113,8 @@ def bat_layers(
         nodes=edges.nodes,
         labels=largest_first(labels),
         run=record,
+        searched=kept_if_small(edges),
+        frustration=frustrated_share(edges, labels) if signed else None,
         notes=announce(edges.notes),
         modularity=modularity,
         layers=list(edges.layers),

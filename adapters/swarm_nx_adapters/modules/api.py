@@ -26,7 +26,9 @@ from swarm_nx_adapters.inputs.edges import EdgeList, as_indices
 from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges
 from swarm_nx_adapters.inputs.options import Seed, start_run
 from swarm_nx_adapters.modules.options import ModuleOptions
+from swarm_nx_adapters.results.base import kept_if_small
 from swarm_nx_adapters.results.modules import Modules, Term
+from swarm_nx_adapters.results.origin import with_origin
 
 if TYPE_CHECKING:
     import igraph
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 MAX_LINKS = 500_000_000
 
 
+@with_origin
 @takes(ModuleOptions)
 def bat_modules(
     G: AnyGraph,
@@ -141,6 +144,7 @@ def bat_modules(
             modules=list(map(frozenset, modules)),
             scores=scores,
             run=run.record(),
+            searched=kept_if_small(edges),
             terms=terms,
             names=names,
             n_annotated=n_annotated,

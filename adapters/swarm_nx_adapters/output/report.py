@@ -1,96 +1,88 @@
-"""One offline page: the finding and its caveats, the groups, pictures, and how to repeat it."""
+"""A result's summary as one offline page, with whole tables, pictures, and how to repeat it."""
 
 import json
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from html import escape
 from importlib.metadata import version
 from importlib.resources import files
+from numbers import Integral, Real
 from string import Template
 from typing import Any
 
-import pandas as pd
+from matplotlib.colors import to_hex
 
-from swarm_nx_adapters.evaluation.profiles import GROUPED, profiles
-from swarm_nx_adapters.plots import possible_views, render
-from swarm_nx_adapters.results.base import Groups, Result
-from swarm_nx_adapters.results.biclusters import Biclusters
+from swarm_nx.errors import Mention
+from swarm_nx_adapters.inputs.edges import is_missing
+from swarm_nx_adapters.plots import panels, render
+from swarm_nx_adapters.plots.common import N_COLOURS, colours
+from swarm_nx_adapters.results.base import Result
+from swarm_nx_adapters.results.summary import Table, quoted
 
-MOST_CELLS = 1_000_000
-# The member lists say the same, or a cell could not hold it.
-_UNSHOWN = "center", "typical", "strongest_rows"
-_FIGURES = "modularity", "coverage"
+MOST_CELLS = 1_000_000  # of one table, beyond which a browser is slow to open the page
 
 
-def report(result: Result, data: Any, lines: Sequence[str] = (), command: str = "") -> str:
-    """A command gives its own `lines`, of which the first is the finding, and itself."""
-    findings = result.findings() or [_finding(result)]
-    headline, *caveats = lines or [*result.verdicts(), *findings, *result.notes]
-    table, cut = _table(result, data)
-    pictures = (_picture(result, data, view) for view in possible_views(result, data))
-    run = result.run
+def report(result: Result, data: Any, spell: Callable[[Mention], str]) -> str:
+    summary, origin, run = result.summary(data).spelt(spell), result.origin, result.run
+    data = result.searched if data is None else data
+    finding, *figures = summary.findings
+    content = {
+        "tables": list(map(_whole, summary.tables)),
+        "palette": [to_hex(colour) for colour in colours(range(N_COLOURS))],
+    }
     page = Template(files(__package__).joinpath("report.html").read_text("utf-8"))
     return page.substitute(
-        name=result.kind,
-        headline=escape(headline),
-        caveats="".join(f"<li>{escape(line)}</li>" for line in caveats),
-        heading="Groups" if "members" in table else "Table",
-        pictures="\n".join(pictures),
-        cut=cut,
-        # No name can close the script element that holds the table.
-        table=json.dumps(table, separators=(",", ":")).replace("<", "\\u003c"),
-        command=escape(command or f"The same call, with seed={run.seed}, effort={run.effort!r}"),
-        version=version("swarm-nx"),
-        seed=run.seed,
+        title=escape(result.kind.capitalize() + (f" of {origin.name}" if origin.name else "")),
+        verdicts=_each("p", summary.verdicts),
+        finding=escape(finding),
+        figures=_each("li", [*figures, *summary.notes]),
+        pictures="\n".join(_picture(result, data, *panel) for panel in panels(result, data)),
+        # No name can close the script element that holds the tables.
+        content=json.dumps(content, separators=(",", ":")).replace("<", "\\u003c"),
+        command=escape(origin.call or f"The same call, with seed={run.seed}"),
+        closing=escape(" ".join([*summary.closing, f"Page by swarm-nx {version('swarm-nx')}."])),
     )
 
 
-def _finding(result: Any) -> str:
-    counted = f"{len(result):,} groups" if isinstance(result, Groups | Biclusters) else result.kind
-    figures = {name: getattr(result, name, None) for name in _FIGURES}
-    known = [f"{name} {x:.3g}" for name, x in figures.items() if x is not None]
-    return ", ".join([counted.capitalize(), *known]) + "."
+def _each(tag: str, lines: Iterable[str]) -> str:
+    return "".join(f"<{tag}>{escape(line)}</{tag}>" for line in lines)
 
 
-def _table(result: Result, data: Any) -> tuple[dict[str, Any], str]:
-    """The columns, rows and each row's members; and what is left out."""
-    table: dict[str, Any] = {}
-    if isinstance(result, GROUPED):
-        found = profiles(result, data)
-        frame = pd.DataFrame({name: x for name, x in found.columns.items() if name not in _UNSHOWN})
-    else:
-        frame = result.to_frame()
-    shown = frame.head(MOST_CELLS // max(frame.shape[1], 1))
-    table["rows"] = [list(map(_cell, row)) for row in shown.astype(object).to_numpy()]
-    filled = [
-        place for place in range(shown.shape[1]) if any(row[place] != "" for row in table["rows"])
-    ]
-    table["rows"] = [[row[place] for place in filled] for row in table["rows"]]
-    table["columns"] = [str(frame.columns[place]).replace("_", " ") for place in filled]
-    if isinstance(result, GROUPED):
-        table["members"] = [
-            {"Members": list(map(str, found.members(i)))} for i in range(len(shown))
-        ]
-        if isinstance(result, Biclusters):
-            for lists, item in zip(table["members"], result, strict=False):
-                lists["Columns"] = list(map(str, item.columns))
-        for lists, terms in zip(table["members"], getattr(result, "terms", ()), strict=False):
-            lists["Terms"] = [f"{term.name} ({term.hits} of {term.background})" for term in terms]
-    cut = f"The first {len(shown):,} of {len(frame):,} rows; a .tsv file holds them all."
-    return table, cut if len(shown) < len(frame) else ""
+def _whole(table: Table) -> dict[str, Any]:
+    """For the page's script. Columns that hold nothing are left out."""
+    rows = range(min(len(table), MOST_CELLS // len(table.columns)))
+    cells = {name: [_cell(values[row]) for row in rows] for name, values in table.columns.items()}
+    cells = {name: column for name, column in cells.items() if any(cell != "" for cell in column)}
+    lists = {
+        name: [list(map(str, names_of(row))) for row in rows]
+        for name, names_of in table.lists.items()
+    }
+    return {
+        "title": table.title,
+        "total": len(table),
+        "columns": [str(name).replace("_", " ") for name in cells],
+        "rows": list(zip(*cells.values(), strict=True)),
+        "lists": {name: column for name, column in lists.items() if any(column)},
+        "colours": None if table.colours is None else [int(table.colours[row]) for row in rows],
+    }
 
 
-def _picture(result: Result, data: Any, view: str) -> str:
-    encoded = b64encode(render(result, data, "png", [view], dpi=130)).decode()
-    return f'<img alt="{view}" src="data:image/png;base64,{encoded}">'
+def _picture(result: Result, data: Any, view: str, group: int | None) -> str:
+    """As SVG, whose text the browser draws in its own fonts, so that every script is legible."""
+    encoded = b64encode(render(result, data, "svg", [view], 130, group, for_a_page=True)).decode()
+    return f'<img alt="{view}" src="data:image/svg+xml;base64,{encoded}">'
 
 
 def _cell(value: Any) -> str | float:
     """Numbers stay numbers, so that they sort as such."""
     if isinstance(value, list):
-        return ", ".join(map(str, value))
-    if pd.isna(value) is True:
+        return ", ".join(quoted(str(name)) for name in value)
+    if is_missing(value):
         return ""
-    if isinstance(value, float) and abs(value) < float("inf"):
-        return float(f"{value:.4g}")
-    return value if type(value) is int and abs(value) < 2**53 else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Integral):
+        return int(value) if abs(int(value)) < 2**53 else str(value)
+    if isinstance(value, Real) and abs(float(value)) < float("inf"):
+        return float(f"{value:.5g}")
+    return str(value)

@@ -1,19 +1,19 @@
 """Write a result, in the format that the file's extension names."""
 
+from collections.abc import Callable
 from copy import copy
 from pathlib import Path
 from typing import Any
 
-from swarm_nx.errors import InputError
-from swarm_nx_adapters.evaluation.profiles import GROUPED, describe
+from swarm_nx.errors import InputError, Mention, as_keyword
+from swarm_nx_adapters.evaluation.profiles import describe
 from swarm_nx_adapters.formats.graph_writers import to_gexf, to_graphml
 from swarm_nx_adapters.formats.group_writers import joined_names, to_gmt
 from swarm_nx_adapters.formats.saved import to_json
 from swarm_nx_adapters.formats.source import FilePath
 from swarm_nx_adapters.formats.table_writers import to_csv, to_parquet, to_tsv, to_xlsx
 from swarm_nx_adapters.formats.writers import check_destination, refusing, write_atomically
-from swarm_nx_adapters.results.base import Groups, Result
-from swarm_nx_adapters.results.biclusters import Biclusters
+from swarm_nx_adapters.results.base import Result
 
 MOST_LISTED = 200  # columns of a centre, so that the cell fits a spreadsheet
 TABLES = {".tsv": to_tsv, ".csv": to_csv, ".xlsx": to_xlsx, ".parquet": to_parquet}
@@ -42,7 +42,8 @@ def save(
         `load` reads it back. ``.html`` is a report. A list of sets can also be ``.gmt``,
         ``.graphml`` or ``.gexf``.
     data : graph, DataFrame, array or None
-        What was searched. GraphML and GEXF need it, and it adds to a report and to `per_group`.
+        What was searched. GraphML and GEXF need it, and it adds to a report, to `per_group`
+        and to the summary that JSON keeps. It is read with the weights that were searched.
     per_group : bool
         Give a table one row a group, with what `describe` says of it.
     overwrite : bool
@@ -62,53 +63,62 @@ def save(
     True
     """
     check_destination(path, [*SUFFIXES, *GROUP_SUFFIXES, *GRAPH_SUFFIXES])
+    if not isinstance(result, Result):
+        raise InputError(f"Expected a result of swarm_nx, not {type(result).__name__}.")
     write_atomically(path, file_content(result, path, data, per_group), overwrite=overwrite)
 
 
-def file_content(result: Result, path: FilePath, data: Any, per_group: bool) -> bytes:
-    """What `save` writes to a file of this name."""
-    suffix = Path(path).suffix.lower()
-    if suffix in _GRAPHS and getattr(result, "kind", "") == "layers":
-        raise InputError("A graph file holds one community a node, so write layers as a table.")
-    if isinstance(result, Groups) and result != (as_found := result.as_found()):
-        if set(map(frozenset, result)) != set(map(frozenset, as_found)):
-            raise InputError(
-                "These groups have been edited, so the result's scores no longer fit them. Save it "
-                "before editing, and write the edited sets with pandas."
-            )
-        result = copy(result)  # They were only sorted.
-        result[:] = as_found
+def file_content(
+    result: Result,
+    path: FilePath,
+    data: Any,
+    per_group: bool,
+    spell: Callable[[Mention], str] = as_keyword,
+) -> bytes:
+    """What `save` writes to a file of this name. A report names options as `spell` does."""
+    suffix, result = Path(path).suffix.lower(), result.unedited()
     with refusing(path):  # A workbook is put together in temporary files.
         if suffix in TABLES:
-            content = TABLES[suffix](group_table(result, data) if per_group else result.to_frame())
-        elif suffix in _GRAPHS:
-            content = _GRAPHS[suffix](result, data).encode()
-        elif suffix == ".html":
+            return TABLES[suffix](group_table(result, data) if per_group else result.to_frame())
+        if suffix in _GRAPHS:
+            return _GRAPHS[suffix](result, data).encode()
+        if suffix == ".html":
             from swarm_nx_adapters.output.report import report
 
-            content = report(result, data).encode()
-        else:
-            content = (to_gmt(result) if suffix == ".gmt" else to_json(result)).encode()
-    return content
+            return report(result, data, spell).encode()
+        return (to_gmt(result) if suffix == ".gmt" else to_json(_portrayed(result, data))).encode()
+
+
+def _portrayed(result: Result, data: Any) -> Result:
+    """With what its summary learns from the input, which a file does not hold."""
+    data = result.searched if data is None else data
+    if data is None or result.portrait or (groups := result.profiles(data)) is None:
+        return result
+    result = copy(result)
+    result.portrait = groups.portrait()
+    return result
 
 
 def group_table(result: Result, data: Any) -> Any:
     """What `describe` says of each group, and its members, in cells that any table can hold."""
-    if not isinstance(result, GROUPED):
+    if not (members := result.member_columns()):
         raise InputError("This result has no groups. Write it as a plain table, or as .json.")
     table = describe(result, data)
-    own: dict[str, Any] = {}
-    if isinstance(result, Biclusters):
-        own["rows"] = [joined_names(item.rows) for item in result]
-        own["columns"] = [joined_names(item.columns) for item in result]
-    else:
-        own["members"] = list(map(joined_names, result.node_sets()))
-    if any(terms := getattr(result, "terms", ())):
-        own["terms"] = ["|".join(term.term for term in row) for row in terms]
-        if any(term.fdr is not None for row in terms for term in row):
-            own["fdr"] = [row[0].fdr if row else None for row in terms]
+    own = {name: list(map(_listed, cells)) for name, cells in members.items()}
     first = table.columns.get_loc("n_columns" if "n_columns" in table else "size") + 1
     return table.iloc[:, :first].assign(**own).join(table.iloc[:, first:].map(_flat))
+
+
+def node_table(result: Result, data: Any) -> Any:
+    """What `describe` says of each node, in cells that any table can hold."""
+    table = describe(result, data, by="node")
+    return table.assign(strongest_ties=table["strongest_ties"].map(_flat))
+
+
+def _listed(cell: Any) -> Any:
+    if isinstance(cell, set):
+        return joined_names(cell)
+    return "|".join(cell) if isinstance(cell, list) else cell
 
 
 def _flat(cell: Any) -> Any:

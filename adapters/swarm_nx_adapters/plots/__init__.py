@@ -7,6 +7,7 @@ from importlib import import_module
 from threading import Lock
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -16,6 +17,7 @@ from swarm_nx_adapters.plots.common import CONVERGENCE, Focus, View
 from swarm_nx_adapters.results.base import Result
 
 PANEL_INCHES = 6.6, 5.4
+DRAWN_GROUPS = 12  # in a report, where each takes a fifth of a second and 100 kB
 # matplotlib's font cache is not safe for two threads, and the MCP server draws on several.
 _drawing = Lock()
 
@@ -106,6 +108,15 @@ def possible_views(result: Result, data: Any, group: int | None = None) -> list[
     return [name for name, view in views.items() if view.applies(result)] or list(views)[:1]
 
 
+def panels(result: Any, data: Any) -> list[tuple[str, int | None]]:
+    """The pictures of a report, each as a view and a group."""
+    known, views = _views(result), possible_views(result, data)
+    single = [view for view in views if known[view].one_group and result]
+    groups = range(min(len(result), DRAWN_GROUPS) if single else 0)
+    whole = [(view, None) for view in views if view not in single]
+    return [*((view, group) for group in groups for view in single), *whole]
+
+
 def render(
     result: Result,
     data: Any,
@@ -113,17 +124,25 @@ def render(
     views: list[str] | None = None,
     dpi: int = 110,
     group: int | None = None,
+    for_a_page: bool = False,
 ) -> bytes:
-    """The given views, or all that are possible, side by side in a PNG, SVG or PDF."""
+    """The given views, or all that are possible, side by side in a PNG, SVG or PDF.
+
+    An SVG `for_a_page` leaves its text to the browser, and holds its many dots and lines as pixels.
+    """
     views = views or possible_views(result, data, group)
     columns = min(len(views), 2 if len(views) == 4 else 3)
     rows = -(-len(views) // columns)
     content = io.BytesIO()
-    with _drawing, warnings.catch_warnings():
+    fonts = "none" if for_a_page else "path"
+    with _drawing, warnings.catch_warnings(), rc_context({"svg.fonttype": fonts}):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # drawn as boxes, as well as can be
         figure = Figure((PANEL_INCHES[0] * columns, PANEL_INCHES[1] * rows), layout="constrained")
         for place, view in enumerate(views, 1):
             plot(result, data, view=view, group=group, ax=figure.add_subplot(rows, columns, place))
+        for ax in figure.axes if for_a_page else ():
+            for marks in (*ax.collections, *ax.lines):
+                marks.set_rasterized(True)
         figure.savefig(content, format=file_format, dpi=dpi)
     return content.getvalue()
 

@@ -39,6 +39,8 @@ class View(NamedTuple):
     needs_data: bool = False
     applies: Callable[[Any], bool] = bool
     on_request: bool = False
+    one_group: bool = False
+    """Whether it shows one group at a time, so that a report draws it for several."""
 
 
 def colours(groups: Any) -> np.ndarray:

@@ -12,7 +12,6 @@ from swarm_nx.errors import InputError
 from swarm_nx_adapters.inputs.matrices import places_of
 from swarm_nx_adapters.inputs.options import igraph_seeded
 from swarm_nx_adapters.plots.common import N_COLOURS, Focus, colours, literal
-from swarm_nx_adapters.results.searched import searched_edges
 
 # Beyond these, dots and lines merge into a blot.
 MOST_NODES = 1500
@@ -36,8 +35,7 @@ def draw_network(
     ringed: Any = None,
 ) -> None:
     """`labels` has a group for each of the result's nodes, or -1 for those to leave out."""
-    signed = getattr(result, "signed", False)
-    edges = searched_edges(result, graph, "weight" if signed else None)
+    edges = result.network(graph)
     places = places_of(result.nodes, edges.nodes)
     group, rings = np.full(len(edges.nodes), -1), np.zeros(len(edges.nodes), bool)
     ends = np.column_stack([edges.sources, edges.targets]).astype(np.intp)
@@ -64,7 +62,7 @@ def draw_network(
 
 
 def _title_of(result: Any, group: int) -> str:
-    name = getattr(result, "names", [""] * len(result))[group]
+    name = result.group_names()[group]
     return (
         f"Group {group}{': ' if name else ''}{literal(name, 50)}, of {len(result[group]):,} nodes"
     )

@@ -1,11 +1,13 @@
-"""What all results share: a run record, notes, a table, and a form that can be saved.
+"""What all results share: a run record, a summary, a table, and a form that can be saved.
 
 A result is a dataclass, whose fields are saved and restored by their types. A field that is added
 later needs a plain default, which then serves older files and pickles too.
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from copy import copy
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cache
 from itertools import pairwise
 from types import UnionType
 from typing import (
@@ -22,13 +24,30 @@ from typing import (
 import numpy as np
 from numpy.typing import NDArray
 
+from swarm_nx.errors import InputError, Message, option, printable
+from swarm_nx.metrics.profiles import Memberships
 from swarm_nx.record import RunRecord
+from swarm_nx_adapters.inputs.edges import EdgeList
+from swarm_nx_adapters.inputs.graphs import as_edges
+from swarm_nx_adapters.results.origin import Origin
+from swarm_nx_adapters.results.profiles import Columns, Portrait, Profiles, of_sets
+from swarm_nx_adapters.results.profiles.networks import memberships, of_network, with_attributes
+from swarm_nx_adapters.results.profiles.nodes import NodeRoles
+from swarm_nx_adapters.results.summary import Summary, Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Labels = NDArray[np.intp]
 KINDS: dict[str, type["Result"]] = {}
+# A result holds on to a network of up to so many edges, a few megabytes, for its summary.
+KEPT_EDGES = 200_000
+# Silhouettes cost the square of the rows. A summary shows two decimals, which so many give.
+SUMMARY_SAMPLE = 1500
+_OUT_OF_TIME = Message(
+    "The time limit ended the search, so the result may be unfinished, and the seed alone will "
+    f"not repeat it. Raise {option('time_limit', bare=True)} to let it finish."
+)
 
 
 @dataclass_transform(eq_default=False, kw_only_default=True)
@@ -48,45 +67,146 @@ class Result(_Declared):
         The seed, history, seconds and reason for stopping.
     notes : list of str
         How the input was read, and whatever was dropped, merged or changed.
+    origin : Origin
+        The input's ``name``, the ``options`` and the ``weight`` that were given, and the ``call``.
     """
 
     kind: ClassVar[str]
     """Its name in saved files, which is also the name of its module in this package."""
     method: ClassVar[str] = ""
     """The folder of the method that makes it, where that has another name."""
+    group_word: ClassVar[tuple[str, str]] = "community", "communities"
+    """What files and tables call one of its groups, and several."""
+    are_complexes: ClassVar[bool | None] = None
+    """Whether `evaluate` leads with the metrics of complexes. None decides by what is left out."""
     unsaved: ClassVar[tuple[str, ...]] = ()
     """The fields that the class saves in a form of its own."""
 
     run: RunRecord
     notes: Sequence[str] = ()
+    caveats: Sequence[str] = ()
+    """What the search itself warned of."""
+    origin: Origin = Origin()
+    portrait: Portrait | None = None
+    searched: EdgeList | None = None
+    """A small network that was searched. It is neither saved nor pickled."""
+
+    def __repr__(self) -> str:
+        said = printable(" ".join([*self.verdicts(), self.findings()[0]]))
+        return f"<{type(self).__name__}: {said} Seed {self.run.seed}.>"
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"searched": None}
+
+    def remember(self, origin: Origin) -> None:
+        """Keep how it was asked for, in any results that it holds too."""
+        self.origin = origin
+
+    def weighted_by(self, weight: Hashable | None) -> Self:
+        """A copy that reads a network's weights from this attribute."""
+        other = copy(self)
+        other.remember(replace(self.origin, weight=weight))
+        return other
+
+    def summary(self, data: Any = None) -> Summary:
+        """The finding, how far to trust it, how the input was read, and the main tables.
+
+        ``print(result.summary())`` gives what the command prints. `data`, the graph or table that
+        was searched, lets it say what sets each group apart. A network of up to 200,000 edges
+        need not be passed, and nor need any input that the result was saved with.
+        """
+        data = self.searched if data is None else data
+        groups, run = self.profiles(data, SUMMARY_SAMPLE), self.run
+        if groups is not None and data is None and self.portrait:
+            groups = groups.recalling(self.portrait)
+        verdicts = self.verdicts()
+        return Summary(
+            verdicts,
+            self.findings(),
+            [note for note in self.notes if note not in verdicts],
+            [table for table in self.tables(groups) if len(table)],
+            [f"Seed {run.seed}, effort {run.effort}, {run.seconds:.2f} s."],
+            groups,
+        )
 
     def to_frame(self) -> "pd.DataFrame":
         """The result as a table; this is what TSV and CSV files hold."""
         raise NotImplementedError
 
     def verdicts(self) -> list[str]:
-        """What must be said before anything else, such as that chance would give the same."""
+        """What to know before trusting the result, such as that it shows nothing beyond chance."""
+        return [*self.doubts(), *self.caveats, *([] if self.run.repeatable else [_OUT_OF_TIME])]
+
+    def doubts(self) -> list[str]:
+        """The verdicts that follow from its own figures."""
         return []
 
     def findings(self) -> list[str]:
-        """The figures in sentences, the main one first, where the result words them itself."""
-        return []
+        """What was found, in one sentence; then how far to trust it, and further figures."""
+        raise NotImplementedError
+
+    def tables(self, groups: Any) -> list[Table]:
+        """Those of its summary, the main one first. `groups` is what `profiles` gave."""
+        raise NotImplementedError
+
+    def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles | None:
+        """What each group is, by what was searched if that is given. None if it has no groups."""
+        return None
+
+    def member_columns(self) -> Columns:
+        """What a file with a row for each group holds besides its profile: who is in it."""
+        return {}
+
+    def unedited(self) -> Self:
+        """Itself as the search gave it, for saving; or a refusal."""
+        return self
+
+    def network(self, data: Any) -> EdgeList:
+        """A graph as the search read it: with its weights, signs, sides or layers."""
+        return as_edges(data, self.origin.weight)
+
+    def reading_options(self) -> dict[str, Any]:
+        """What a graph's file must be read with for that."""
+        return {}
+
+    def roles(self, data: Any) -> NodeRoles:
+        """The network, with a group for each of its nodes."""
+        raise InputError(
+            f"A result of {self.kind} does not group the nodes of a network. "
+            f"Leave out {option('by')}."
+        )
+
+    def scored_against(self, reference: Any) -> tuple[Any, Any, list[str]]:
+        """The groups that `evaluate` scores, the reference in their terms, and notes on that."""
+        return self, reference, []
+
+    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
+        """The groups that `enrich` tests, and all that they were drawn from."""
+        raise InputError(
+            f"A result of {self.kind} is not one set of groups. Give one of its partitions."
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the run record, as values that JSON can hold."""
-        own = (each for each in fields(self) if each.name not in ("run", *self.unsaved))
+        own = (each for each in fields(self) if each.name not in ("run", "searched", *self.unsaved))
         return {each.name: _encoded(getattr(self, each.name), each.type) for each in own}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], run: RunRecord, **own: Any) -> Self:
         """The reverse of `to_dict`. `own` has the fields that a subclass has restored."""
         kinds = {each.name: each.type for each in fields(cls)}
-        plain = (kinds.keys() & saved.keys()) - {"run", *cls.unsaved, *own}
+        plain = (kinds.keys() & saved.keys()) - {"run", "searched", *cls.unsaved, *own}
         return cls(run=run, **{name: restored(saved[name], kinds[name]) for name in plain}, **own)
 
 
-class Groups(list[set[Any]], Result):
+class Groups(Result, list[set[Any]]):
     """A real list of sets, which goes wherever networkx's own results go."""
+
+    fits_a_graph_file: ClassVar[bool] = True
+    """Whether a node's groups are the same throughout the network."""
 
     nodes: Sequence[Hashable]
     """The input's nodes or row labels, in its own order."""
@@ -102,12 +222,46 @@ class Groups(list[set[Any]], Result):
         """The groups as sets of the input's own names, for a list of members."""
         return self
 
-    def _describe(self, **figures: float | None) -> str:
-        sizes = ", ".join(str(len(group)) for group in self[:5]) + (", ..." if self[5:] else "")
-        shown = "".join(f", {name}={x:.6g}" for name, x in figures.items() if x is not None)
-        return (
-            f"<{type(self).__name__}: {len(self)} of sizes [{sizes}]{shown}, seed={self.run.seed}>"
-        )
+    def group_names(self) -> list[str]:
+        """What each group is called; empty where it has only its number."""
+        return [""] * len(self)
+
+    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
+        return list(self), list(self.nodes)
+
+    def own_columns(self) -> Columns:
+        """What it knows of each group without the input, from the ids to the sizes."""
+        return {self.group_word[0]: range(len(self)), "size": list(map(len, self))}
+
+    def member_columns(self) -> Columns:
+        return {"members": self.node_sets()}
+
+    def unedited(self) -> Self:
+        as_found = self.as_found()
+        if self == as_found:
+            return self
+        if set(map(frozenset, self)) != set(map(frozenset, as_found)):
+            raise InputError(
+                "These groups have been edited, so the result's scores no longer fit them. Save it "
+                "before editing, and write the edited sets with pandas."
+            )
+        in_order = copy(self)  # They were only sorted.
+        in_order[:], in_order.searched = as_found, self.searched
+        return in_order
+
+    def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles:
+        if data is None:
+            return of_sets(self, self.own_columns())
+        edges = with_attributes(self.network(data), data)
+        found = of_network(self.memberships(edges), edges, self.own_columns())
+        return replace(found, connectors=cache(lambda: self.roles(edges).connectors()))
+
+    def memberships(self, edges: EdgeList) -> Memberships:
+        return memberships(self, edges.nodes)
+
+    def roles(self, data: Any) -> NodeRoles:
+        edges = self.network(data)
+        return NodeRoles.of(edges, self.memberships(edges))
 
 
 class Partition(Groups):
@@ -127,11 +281,23 @@ class Partition(Groups):
         bounds = pairwise([0, *np.bincount(labels).cumsum().tolist()])
         return [set(members[start:stop]) for start, stop in bounds]
 
+    def memberships(self, edges: EdgeList) -> Memberships:
+        # Looking names up is most of the cost, and a partition of these very nodes needs none.
+        n, unedited = len(self.nodes), list(map(len, self)) == np.bincount(self.labels).tolist()
+        if unedited and self.nodes == edges.nodes:
+            return Memberships(np.arange(n), self.labels, n, len(self))
+        return super().memberships(edges)
+
     def to_frame(self) -> "pd.DataFrame":
         """One row a node, with the columns `node` and `community`."""
         import pandas as pd
 
         return pd.DataFrame({"node": pd.Series(list(self.nodes)), "community": self.labels})
+
+
+def kept_if_small(edges: EdgeList) -> EdgeList | None:
+    """For a result's `searched`."""
+    return edges if len(edges.sources) <= KEPT_EDGES else None
 
 
 def largest_first(labels: np.ndarray) -> Labels:

@@ -4,9 +4,14 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import InitVar, dataclass
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
+from swarm_nx.errors import Message, option
 from swarm_nx.record import RunRecord
 from swarm_nx_adapters.inputs.counts import Axis
-from swarm_nx_adapters.results.base import Result, restored
+from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Result, restored
+from swarm_nx_adapters.results.profiles import LEADING_FACTS, LEADING_MEMBERS, Columns, Profiles
+from swarm_nx_adapters.results.summary import Table, counted, figure
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,8 +62,13 @@ class Bicluster:
     def __repr__(self) -> str:
         return f"<Bicluster: {len(self.rows)} x {len(self.columns)}, msr={self.msr:.6g}>"
 
+    def columns_from_low_to_high(self) -> list[Hashable]:
+        profile = np.array(self.profile, float)
+        order = np.argsort(np.nan_to_num(profile - np.nanmean(profile)), kind="stable")
+        return [self.columns[place] for place in order]
 
-class Biclusters(list[Bicluster], Result):
+
+class Biclusters(Result, list[Bicluster]):
     """A list of `Bicluster`, in the order found; in the coexpression mode, the best first.
 
     Attributes
@@ -98,11 +108,76 @@ class Biclusters(list[Bicluster], Result):
     def __post_init__(self, items: Iterable[Bicluster]) -> None:
         self[:] = items
 
-    def __repr__(self) -> str:
-        short = f" of {self.asked} asked for" if len(self) < (self.asked or 0) else ""
-        figures = {name: self.figures[name] for name in ("mean_volume", "coverage", "max_overlap")}
-        shown = "".join(f", {name}={x:.4g}" for name, x in figures.items() if x is not None)
-        return f"<Biclusters: {len(self)}{short}{shown}, seed={self.run.seed}>"
+    def doubts(self) -> list[str]:
+        if not (self and self.mode == "residue"):
+            return []
+        remedy = f"{option('mode', 'significant')} tests against chance"
+        if self.variant == "published":
+            remedy = f"in the refined variant, {remedy}"
+        return [Message(f"Noise has such biclusters too; {remedy}.")]
+
+    def findings(self) -> list[str]:
+        found = counted(len(self), "bicluster")
+        if len(self) < (self.asked or 0):
+            found += f" ({len(self)} of {self.asked} asked for)"
+        limit = "" if self.delta is None else f", delta {figure(self.delta)}"
+        lines = [f"{found} in {self.shape[0]:,} rows by {self.shape[1]:,} columns{limit}."]
+        if not self:
+            return lines
+        known = self.figures
+        overlap = f"{known['mean_overlap'] or 0:.2f} (at most {known['max_overlap'] or 0:.2f})"
+        if self.bar is not None:
+            lines.append("Each scores above what shuffled copies of the matrix reach.")
+        return [
+            *lines,
+            f"Mean volume {figure(known['mean_volume'])}, coverage {known['coverage']:.1%}, "
+            f"mean overlap {overlap}.",
+            f"Mean squared residue {figure(known['mean_msr'])} (at most "
+            f"{figure(known['max_msr'])}), row variance {figure(known['mean_row_variance'])}.",
+        ]
+
+    def tables(self, groups: Profiles) -> list[Table]:
+        return [
+            groups.table(
+                "Biclusters",
+                *("n_rows", "n_columns", "correlation", "chance_share", "msr"),
+                formats={"correlation": ".2f", "chance_share": ".0%"},
+                lists={"rows": groups.members, "columns": lambda number: self[number].columns},
+                colours=None,
+            )
+        ]
+
+    def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles:
+        from swarm_nx_adapters.inputs.biclusters import as_named, as_searched, locate
+        from swarm_nx_adapters.results.profiles.tables import strongest_rows
+
+        members = [item.rows for item in self]
+        if data is not None and self:
+            matrix = as_searched(data, self.origin.weight, self)
+            blocks = locate(as_named(self), matrix.rows, matrix.columns)
+            members = [strongest_rows(matrix, *block) for block in blocks]
+        columns: Columns = {"bicluster": range(len(self))}
+        columns["n_rows"] = [len(item.rows) for item in self]
+        columns["n_columns"] = [len(item.columns) for item in self]
+        for name in "correlation", "msr", "score", "chance_share":
+            columns[name] = np.array([vars(item).get(name) for item in self], float)
+        if data is not None:
+            columns["strongest_rows"] = [rows[:LEADING_MEMBERS] for rows in members]
+        orders = [item.columns_from_low_to_high() for item in self]
+        ends = [(order, min(LEADING_FACTS, len(order) // 2)) for order in orders]
+        columns["high_columns"] = [order[::-1][:count] for order, count in ends]
+        columns["low_columns"] = [order[:count] for order, count in ends]
+        return Profiles(columns, members.__getitem__)
+
+    def member_columns(self) -> Columns:
+        return {
+            "rows": [set(item.rows) for item in self],
+            "columns": [set(item.columns) for item in self],
+        }
+
+    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
+        """Of a result saved in format 1, the other rows are not known."""
+        return [set(item.rows) for item in self], list(self.nodes)
 
     def to_frame(self) -> "pd.DataFrame":
         """One line for each row and column of each: `bicluster`, `axis` and `name`."""

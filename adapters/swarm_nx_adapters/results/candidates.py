@@ -3,11 +3,15 @@
 from collections.abc import Hashable
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from swarm_nx.methods.candidates import SIGNIFICANCE
 from swarm_nx.record import RunRecord, Variant
 from swarm_nx_adapters.results.base import Result, restored
+from swarm_nx_adapters.results.summary import Table, counted
+
+SHOWN_GENES = 30
 
 
 class Candidates(Result):
@@ -52,11 +56,40 @@ class Candidates(Result):
         rates = self.table.get("anova_fdr", pd.Series(dtype=float)).sort_values(kind="stable")
         return list(rates.index[rates < SIGNIFICANCE])
 
-    def __repr__(self) -> str:
-        found = len(self.significant) if self.permutations else "unknown how many"
-        return f"<Candidates: {len(self.table):,} genes, {found} significant, seed={self.run.seed}>"
+    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
+        return [set(self.significant)], self.table.index.tolist()
 
-    def verdicts(self) -> list[str]:
+    def doubts(self) -> list[str]:
+        return [] if self.significant else [self.verdict()]
+
+    def findings(self) -> list[str]:
+        sizes = ", ".join(f"{size} {name:.40}" for name, size in list(self.groups.items())[:12])
+        ranked = f"Ranked {counted(len(self.table), 'gene')}; samples: {sizes}."
+        return [self.verdict(), ranked] if self.significant else [ranked]
+
+    def tables(self, groups: None) -> list[Table]:
+        leading = self.leading_genes()
+        brief = "score", "stability", "fdr", "log2fc", "anova_fdr", "gene", "symbol"
+        formats = dict.fromkeys(("stability", "fdr", "anova_fdr"), ".3f")
+        formats |= {"score": ".2f", "log2fc": "+.2f"}
+        title = "Genes, the best first"
+        columns = self.to_frame().assign(log2fc=self.largest_changes()).to_dict("list")
+        return [Table(title, columns, brief, len(leading), formats)]
+
+    def leading_genes(self) -> pd.DataFrame:
+        """The top of `to_frame`, with `log2fc`; in the published variant, those that it names."""
+        table = self.to_frame().assign(log2fc=self.largest_changes())
+        return (table[table["score"] == 1] if self.variant == "published" else table)[:SHOWN_GENES]
+
+    def largest_changes(self) -> np.ndarray:
+        """For each gene, the `log2fc` of the stage that differs most from the controls."""
+        changes = self.table.filter(regex="^log2fc ").to_numpy()
+        if not changes.size:  # Format 1 has none.
+            return np.full(len(changes), np.nan)
+        return changes[np.arange(len(changes)), np.nan_to_num(abs(changes)).argmax(axis=1)]
+
+    def verdict(self) -> str:
+        """Whether any gene is significant, beside what an ordinary test finds."""
         rate = f"a false-discovery rate below 0.05, by {self.permutations} permutations"
         if not self.permutations:
             verdict = "No permutation finished in time, so no gene can be called significant."
@@ -74,7 +107,7 @@ class Candidates(Result):
             else:
                 leaders = ", ".join(f"{gene!s:.60}" for gene in differential[:3])
                 verdict += f", led by {leaders}; see anova_fdr."
-        return [verdict]
+        return verdict
 
     def to_frame(self) -> pd.DataFrame:
         """`table`, with the genes as its first column."""

@@ -1,14 +1,21 @@
 """The result of `particle_clusters`."""
 
 from collections.abc import Hashable
+from typing import Any
 
+from swarm_nx.errors import InputError, option
 from swarm_nx.kernels.jit import Floats
 from swarm_nx_adapters.inputs.counts import Axis
-from swarm_nx_adapters.inputs.matrices import AnyMatrix, as_matrix, places_of
+from swarm_nx_adapters.inputs.matrices import AnyMatrix, Matrix, as_matrix, is_network, places_of
 from swarm_nx_adapters.inputs.scaling import Scaled, levels_again, standardised
-from swarm_nx_adapters.results.base import Partition
+from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Partition
+from swarm_nx_adapters.results.profiles import Profiles, of_sets
+from swarm_nx_adapters.results.profiles.nodes import NodeRoles
+from swarm_nx_adapters.results.summary import Table, counted, figure, first_names
 
 FEW_ROWS = 50
+RUNNERS_UP, SHOWN_ISOLATED = 5, 10
+MOST_CENTRE_COLUMNS = 30  # beyond which a page cannot hold the centres as a table
 
 
 class Clusters(Partition):
@@ -44,6 +51,7 @@ class Clusters(Partition):
     """
 
     kind = "clusters"
+    are_complexes = False
 
     centers: Floats
     features: list[Hashable]
@@ -68,7 +76,7 @@ class Clusters(Partition):
         values = matrix.values[places_of(self.nodes, matrix.rows)]
         return standardised(levels_again(values, self.counts, self.log2), self.scale)
 
-    def verdicts(self) -> list[str]:
+    def doubts(self) -> list[str]:
         if self.separated is not False or len(self) == 1:
             return []
         doubt = "No gaps separate these clusters: the rows may be one cloud, cut into pieces."
@@ -76,5 +84,50 @@ class Clusters(Partition):
             doubt + (" So few rows can show only a wide gap." if len(self.nodes) < FEW_ROWS else "")
         ]
 
-    def __repr__(self) -> str:
-        return self._describe(sse=self.sse)
+    def findings(self) -> list[str]:
+        shape = f"{counted(len(self.nodes), 'row')} by {counted(len(self.features), 'column')}"
+        lines = [f"{counted(len(self), 'cluster')} in {shape}, sum of squares {figure(self.sse)}."]
+        if self.separated and len(self) > 1:
+            lines.append(
+                "The rows thin out between some of these clusters, as they would not in one cloud."
+            )
+        if scores := ", ".join(f"{k}: {x:.3f}" for k, x in self.leading_scores().items()):
+            lines.append(f"Best silhouettes, by number of clusters: {scores}.")
+        if self.threshold is not None:
+            names = first_names(self.isolated, SHOWN_ISOLATED)
+            lines.append(f"{len(self.isolated):,} isolated: {names or 'none'}.")
+        return lines
+
+    def leading_scores(self) -> dict[int, float]:
+        """The highest of `scores_by_k`, that one first."""
+        scores = sorted((self.scores_by_k or {}).items(), key=lambda pair: -pair[1])
+        return dict(scores[:RUNNERS_UP])
+
+    def tables(self, groups: Profiles) -> list[Table]:
+        tables = [groups.table("Clusters", "size"), groups.connector_table()]
+        if len(self.features) <= MOST_CENTRE_COLUMNS:
+            centres = zip(map(str, self.features), self.centers.T.tolist(), strict=True)
+            ids = range(len(self))
+            tables.append(Table("Centres", {"#": ids, **dict(centres)}, shown=0, colours=ids))
+        return tables
+
+    def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles:
+        if data is not None and is_network(data):
+            return super().profiles(data)
+        columns = self.own_columns()
+        columns["center"] = [
+            dict(zip(self.features, x, strict=True)) for x in self.centers.tolist()
+        ]
+        if data is None:
+            return of_sets(self, columns)
+        from swarm_nx_adapters.results.profiles.tables import of_table
+
+        searched = Matrix(self.searched_values(data), self.nodes, self.features)
+        return of_table(searched, self.labels, self.centers, data, columns, sample)
+
+    def roles(self, data: Any) -> NodeRoles:
+        if not is_network(data):
+            raise InputError(
+                f"The rows of a table have no ties. Leave out {option('by')}, or pass a network."
+            )
+        return super().roles(data)

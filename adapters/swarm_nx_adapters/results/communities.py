@@ -1,6 +1,7 @@
 """The result of `bat_communities`."""
 
 from collections.abc import Hashable, Iterable
+from copy import copy
 from dataclasses import InitVar, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -8,15 +9,22 @@ import numpy as np
 
 from swarm_nx.errors import Message, option
 from swarm_nx.kernels.jit import Floats
-from swarm_nx.methods.communities.evidence import CHANCE_BITS
+from swarm_nx.methods.communities.evidence import CHANCE_BITS, DOUBT_BITS
 from swarm_nx.record import RunRecord
+from swarm_nx_adapters.inputs.bipartite import as_network
+from swarm_nx_adapters.inputs.edges import EdgeList
+from swarm_nx_adapters.inputs.graphs import as_edges
 from swarm_nx_adapters.results.base import Labels, Partition, Result, restored
+from swarm_nx_adapters.results.origin import Origin
+from swarm_nx_adapters.results.profiles import Columns, Profiles
+from swarm_nx_adapters.results.summary import Table, counted, figure
 from swarm_nx_adapters.rewiring import Significance
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FINER = 2.0  # times the resolution; a partition that is right implies a little more than its own
+SHOWN_DOUBTS = 5
 
 
 class Communities(Partition):
@@ -48,6 +56,9 @@ class Communities(Partition):
         With `rewirings`: ``.gap``, ``.p_value`` and ``.significant``.
     signed, bipartite : bool
         Whether modularity is signed, and whether it is Barber's.
+    frustration : float or None
+        If signed: the share of the absolute weight that is negative within communities or
+        positive between them.
     sides : ndarray or None
         If bipartite: 0 or 1 for each of `nodes`.
     run, notes
@@ -71,34 +82,109 @@ class Communities(Partition):
     evidence: float | None = None
     implied_resolution: float | None = None
     automatic: bool = False
+    frustration: float | None = None
 
     @property
     def bipartite(self) -> bool:
         return self.sides is not None
 
-    def __repr__(self) -> str:
-        return self._describe(**{self.objective: self.score})
+    def network(self, data: Any) -> EdgeList:
+        if self.bipartite:
+            return as_network(data, self.origin.weight, self.signed, True)
+        return as_edges(data, self.origin.weight, self.signed)
 
-    def verdicts(self) -> list[str]:
-        auto = option("resolution", "auto")
-        if self.evidence is None:
-            return []
-        if self.automatic and self.evidence == 0:
-            return ["No communities: no split beats chance, so each component is kept whole."]
-        if self.evidence < -CHANCE_BITS:
-            chance = (
-                f"Chance would give such communities: their evidence is {self.evidence:,.0f} bits."
-            )
-            return [Message(chance if self.automatic else f"{chance} {auto} looks for real ones.")]
-        implied = self.implied_resolution or 0
-        if (
-            self.objective == "modularity"
-            and not self.automatic
-            and implied > FINER * self.resolution
-        ):
-            merged = f"Communities may be merged: these imply a resolution of {implied:.2g}."
-            return [Message(f"{merged} Try {auto}.")]
+    def reading_options(self) -> dict[str, Any]:
+        return signs_and_sides(self.signed, self.bipartite)
+
+    def doubts(self) -> list[str]:
+        test = self.significance
+        if test and not test.significant:
+            return [f"Nothing shown beyond chance: {_against_rewirings(test)}."]
+        if not test and (unproven := self.unproven()):
+            return [unproven]
+        if self.may_be_merged():
+            return [
+                Message(
+                    "Communities may be merged: their densities imply a resolution of "
+                    f"{self.implied_resolution:.2g}. Try {option('resolution', 'auto')}."
+                )
+            ]
         return []
+
+    def unproven(self) -> str:
+        """Why the evidence shows nothing beyond chance; empty where it does."""
+        if self.automatic and self.evidence == 0:
+            return "No communities: no split is shown beyond chance, so each component stays whole."
+        if self.evidence is None or self.evidence >= -CHANCE_BITS:
+            return ""
+        retry = f" {option('resolution', 'auto')} looks for communities that do."
+        return Message(
+            "Nothing shown beyond chance: these communities do not explain the edges well enough "
+            f"to rule out a random graph (evidence {self.evidence:,.0f} bits)."
+            + ("" if self.automatic else retry)
+        )
+
+    def may_be_merged(self) -> bool:
+        chosen = self.objective == "modularity" and not self.automatic
+        return chosen and (self.implied_resolution or 0) > FINER * self.resolution
+
+    def findings(self) -> list[str]:
+        lines = [f"{counted(len(self), *self.group_word)}, {self._scores()}.", *self.support()]
+        if len(self) > 1:
+            sizes = " to ".join(f"{size:,}" for size in sorted({len(self[-1]), len(self[0])}))
+            lines.append(f"Each holds {sizes} of the {len(self.nodes):,} nodes.")
+        if self.automatic:
+            lines.append(f"The evidence chose the resolution {self.resolution:g}.")
+        lines += frustration_in_words(self.frustration)
+        if self.confidence is not None and self.consensus is not None and self:
+            lines.append(
+                f"Over {self.stability_runs} runs the mean confidence is "
+                f"{self.confidence.mean():.2f}, and the consensus has "
+                f"{counted(len(self.consensus), *self.group_word)}."
+            )
+        return lines
+
+    def _scores(self) -> str:
+        kind = ("signed " if self.signed else "") + ("Barber " if self.bipartite else "")
+        modularity, at = f"{kind}modularity {figure(self.modularity)}", ""
+        if self.resolution != 1 and (self.objective == "cpm" or not self.automatic):
+            at = f" at resolution {self.resolution:g}"
+        if self.objective == "cpm":
+            return f"Potts score {figure(self.score)}{at}, and ordinary {modularity}"
+        return modularity + at
+
+    def support(self) -> list[str]:
+        """How far to trust it, where no verdict has said so."""
+        if test := self.significance:
+            return [f"Significant: {_against_rewirings(test)}."] if test.significant else []
+        if self.evidence is None or self.unproven():
+            return []
+        words = "Strong evidence: a random graph with these degrees would not split this well"
+        if self.evidence < DOUBT_BITS:
+            words = "Weak evidence: a random graph with these degrees could split almost as well"
+        return [f"{words} ({self.evidence:,.0f} bits)."]
+
+    def tables(self, groups: Profiles) -> list[Table]:
+        fixed: Columns = {
+            "label": list(map(str, self.fixed)),
+            "community": list(self.fixed.values()),
+        }
+        return [
+            groups.table("Communities", "size"),
+            groups.connector_table(),
+            Table("Fixed labels", fixed, colours=list(self.fixed.values())),
+            Table("Nodes whose place is least sure", self.least_confident(), shown=SHOWN_DOUBTS),
+        ]
+
+    def least_confident(self) -> dict[str, list[Any]]:
+        """The columns `node`, `community` and `confidence`, for the nodes that some run moved."""
+        confidence = np.ones(0) if self.confidence is None else self.confidence
+        places = confidence.argsort(kind="stable")[: (confidence < 1).sum()]
+        return {
+            "node": [str(self.nodes[place]) for place in places.tolist()],
+            "community": self.labels[places].tolist(),
+            "confidence": confidence[places].tolist(),
+        }
 
     def to_frame(self) -> "pd.DataFrame":
         """`node` and `community`; if there are any, `side`, `label`, `confidence`, `consensus`."""
@@ -123,8 +209,9 @@ class Communities(Partition):
         return saved
 
     def partition_dict(self) -> dict[str, Any]:
-        """Without the nodes, for saving several partitions of the same ones."""
-        return {name: value for name, value in self.to_dict().items() if name != "nodes"}
+        """Without what belongs to the whole, for saving several partitions of the same nodes."""
+        whole = "nodes", "caveats", "origin", "portrait"
+        return {name: value for name, value in self.to_dict().items() if name not in whole}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any], run: RunRecord, **own: Any) -> Self:
@@ -134,7 +221,24 @@ class Communities(Partition):
         return super().from_dict(saved, run, **own)
 
 
-class Partitions(list[Communities], Result):
+def _against_rewirings(test: Significance) -> str:
+    side = "above" if test.gap >= 0 else "below"
+    return (
+        f"the score lies {abs(test.gap):.3g} {side} the mean of {len(test.rewired)} randomly "
+        f"rewired graphs (p = {test.p_value:.2g})"
+    )
+
+
+def signs_and_sides(signed: bool, bipartite: bool) -> dict[str, Any]:
+    return {name: True for name, given in [("signed", signed), ("bipartite", bipartite)] if given}
+
+
+def frustration_in_words(share: float | None) -> list[str]:
+    meaning = "negative within communities, or positive between them"
+    return [] if share is None else [f"{share:.1%} of the weight is frustrated: {meaning}."]
+
+
+class Partitions(Result, list[Communities]):
     """Several partitions of the same nodes, which are saved once."""
 
     method = "communities"
@@ -144,6 +248,12 @@ class Partitions(list[Communities], Result):
     def __post_init__(self, partitions: Iterable[Communities]) -> None:
         self[:] = partitions
 
+    def remember(self, origin: Origin) -> None:
+        super().remember(origin)
+        self[:] = map(copy, self)  # A copy of the whole must not change what it shares.
+        for partition in self:
+            partition.remember(origin)
+
     def to_dict(self) -> dict[str, Any]:
         nodes, partitions = self[0].nodes if self else [], [each.partition_dict() for each in self]
         return super().to_dict() | {"nodes": list(nodes), "partitions": partitions}
@@ -152,4 +262,6 @@ class Partitions(list[Communities], Result):
     def from_dict(cls, saved: dict[str, Any], run: RunRecord, **own: Any) -> Self:
         nodes = restored(saved["nodes"], list[Hashable])
         partitions = [Communities.from_dict(each, run, nodes=nodes) for each in saved["partitions"]]
-        return super().from_dict(saved, run, partitions=partitions)
+        whole = super().from_dict(saved, run, partitions=partitions)
+        whole.remember(whole.origin)
+        return whole

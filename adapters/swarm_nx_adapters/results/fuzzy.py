@@ -1,7 +1,7 @@
 """The result of `chemotaxis_communities`."""
 
 from collections.abc import Hashable
-from dataclasses import InitVar
+from dataclasses import InitVar, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,12 +11,17 @@ from scipy.sparse import csr_array
 from swarm_nx.errors import InputError
 from swarm_nx.metrics.covers import strongest
 from swarm_nx.record import RunRecord
+from swarm_nx_adapters.inputs.matrices import places_of
 from swarm_nx_adapters.results.base import Groups, Labels
+from swarm_nx_adapters.results.profiles import Profiles, shares_in_words
+from swarm_nx_adapters.results.profiles.nodes import NodeRoles
+from swarm_nx_adapters.results.summary import SHOWN_NAMES, Table, counted, figure
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_CELLS = 200_000_000
+SHOWN_SCORES = 20
 
 
 class FuzzyCommunities(Groups):
@@ -67,8 +72,45 @@ class FuzzyCommunities(Groups):
         members = [self.nodes[place] for place in columns.indices.tolist()]
         return [set(members[start:stop]) for start, stop in pairwise(columns.indptr)]
 
-    def __repr__(self) -> str:
-        return self._describe(bridges=len(self.bridges), fuzzy_modularity=self.fuzzy_modularity)
+    def roles(self, data: Any) -> NodeRoles:
+        """With each node in its strongest community."""
+        roles = super().roles(data)
+        roles.labels[places_of(self.nodes, roles.edges.nodes)] = self.labels
+        return roles
+
+    def findings(self) -> list[str]:
+        found = f"{counted(len(self), *self.group_word)} among {counted(len(self.nodes), 'node')}"
+        lines = [
+            f"{found}, with {counted(len(self.bridge_places()), 'node')} in more than one.",
+            f"Modularity {figure(self.modularity)}, or {figure(self.fuzzy_modularity)} with the "
+            "graded memberships.",
+        ]
+        tried = sorted(self.scores_by_k.items())[-SHOWN_SCORES:]
+        if scores := ", ".join(f"{k}: {score:.3f}" for k, score in tried):
+            lines.append(f"Scores, by number of communities: {scores}.")
+        return lines
+
+    def tables(self, groups: Profiles) -> list[Table]:
+        communities = groups.table("Communities", "size", "central")
+        columns = {**communities.columns, "central": list(map(str, self.central_nodes))}
+        places = self.bridge_places()
+        shared = {
+            "node": [str(self.nodes[place]) for place in places.tolist()],
+            "membership": list(map(shares_in_words, self.shares_at(places))),
+        }
+        title = "Nodes in several communities, the most evenly shared first"
+        return [
+            replace(communities, columns=columns),
+            Table(title, shared, shown=SHOWN_NAMES, colours=self.labels[places].tolist()),
+            groups.connector_table(),
+        ]
+
+    def shares_at(self, places: Labels) -> list[list[tuple[int, float]]]:
+        """The communities of these nodes, each with its share, the strongest first."""
+        held = self.shares[places] * self.cover[places]
+        pairs = list(zip(held.indices.tolist(), held.data.tolist(), strict=True))
+        rows = (pairs[start:stop] for start, stop in pairwise(held.indptr))
+        return [sorted(row, key=lambda pair: -pair[1]) for row in rows]
 
     @property
     def membership(self) -> "pd.DataFrame":

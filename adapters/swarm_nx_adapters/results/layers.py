@@ -1,6 +1,7 @@
 """The result of `bat_layers`."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from datetime import date
 from math import inf
 from typing import TYPE_CHECKING, Any, Self
@@ -9,10 +10,20 @@ import numpy as np
 
 from swarm_nx.errors import InputError, Message, option
 from swarm_nx.record import RunRecord
-from swarm_nx_adapters.results.base import Partition
+from swarm_nx_adapters.inputs.edges import EdgeList
+from swarm_nx_adapters.inputs.matrices import places_of
+from swarm_nx_adapters.layers.inputs.copies import as_layers, of_copies
+from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Partition
+from swarm_nx_adapters.results.communities import frustration_in_words, signs_and_sides
+from swarm_nx_adapters.results.profiles import LEADING_MEMBERS, Columns, Profiles, ranked
+from swarm_nx_adapters.results.profiles.networks import figures_of_sign
+from swarm_nx_adapters.results.summary import SHOWN_NAMES, Table, counted, figure
 
 if TYPE_CHECKING:
     import pandas as pd
+
+EVENTS = {"birth": "is born", "split": "splits from", "merge": "merges into", "death": "ends"}
+SHOWN_EVENTS = 8
 
 
 class LayeredCommunities(Partition):
@@ -32,11 +43,14 @@ class LayeredCommunities(Partition):
         What was asked.
     bipartite : bool
         Whether the table or file declared two sides, so that each layer's modularity is Barber's.
+    frustration : float or None
+        As in `Communities`, over all layers.
     run, notes
         As in every result.
     """
 
     kind = "layers"
+    fits_a_graph_file = False
 
     modularity: float | None
     layers: list[Hashable]
@@ -47,11 +61,83 @@ class LayeredCommunities(Partition):
     bipartite: bool = False
     layer_column: Hashable = None
     window: float | str | None = None
+    frustration: float | None = None
 
-    def __repr__(self) -> str:
-        return self._describe(layers=len(self.layers), modularity=self.modularity)
+    def network(self, data: Any) -> EdgeList:
+        edges = as_layers(data, self.origin.weight, self.signed, self.layer_column, self.window)
+        return replace(edges, coupling=self.coupling, ordered=self.ordered)
 
-    def verdicts(self) -> list[str]:
+    def reading_options(self) -> dict[str, Any]:
+        own = {"layered": True, "layer_column": self.layer_column}
+        return signs_and_sides(self.signed, self.bipartite) | own
+
+    def scored_against(self, reference: Any) -> tuple[Any, Any, list[str]]:
+        """A reference of plain nodes holds in every layer."""
+        copies: Any = self.nodes
+        return self, None if reference is None else of_copies(reference, copies, "reference"), []
+
+    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
+        return self.node_sets(), self.codes()[2]
+
+    def findings(self) -> list[str]:
+        found = f"{counted(len(self), *self.group_word)} in {counted(len(self.layers), 'layer')}"
+        at = "" if self.resolution == 1 else f" at resolution {self.resolution:g}"
+        lines = [f"{found}, multislice modularity {figure(self.modularity)}{at}."]
+        if self.ordered:
+            counts = (counted(count, event) for event, count in self.event_counts().items())
+            lines.append(f"Between layers: {', '.join(counts)}.")
+        movers = self.moves()["node"].nunique()
+        lines.append(f"{counted(movers, 'node')} moved." if movers else "No node moved.")
+        return lines + frustration_in_words(self.frustration)
+
+    def event_counts(self) -> dict[str, int]:
+        events = self.events()["event"]
+        return {kind: int((events == kind).sum()) for kind in EVENTS} if self.ordered else {}
+
+    def tables(self, groups: Profiles) -> list[Table]:
+        events = self.events().sort_values("size", ascending=False, kind="stable")
+        happened: Columns = events[["layer", "community", "size"]].to_dict("list")
+        happened["event"] = [
+            f"{EVENTS[event]} {other}" if event in ("split", "merge") else EVENTS[event]
+            for event, other in zip(events["event"], events["other"], strict=True)
+        ]
+        moves = self.moves()
+        counts = moves["node"].value_counts()
+        movers = {"node": list(map(str, counts.index)), "moves": counts.tolist()}
+        return [
+            groups.table("Communities", "size"),
+            Table(
+                "Events, the largest first",
+                happened,
+                shown=SHOWN_EVENTS,
+                colours=happened["community"],
+            ),
+            Table("Nodes that moved most", movers, shown=SHOWN_NAMES),
+            Table("Moves", moves.to_dict("list"), shown=0, colours=moves["after"].tolist()),
+        ]
+
+    def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles:
+        """A node counts once in a community, by its weight inside, or else by its layers there."""
+        import pandas as pd
+
+        k, (node, layer, names) = len(self), self.codes()
+        strength = np.ones(len(node))
+        if data is not None:
+            edges = self.network(data)
+            inner = figures_of_sign(self.memberships(edges), edges, 1).inner_strength
+            strength = inner[places_of(self.nodes, edges.nodes)]
+        totals = pd.Series(strength).groupby([self.labels, node]).sum()
+        group, member = (totals.index.get_level_values(i).to_numpy() for i in (0, 1))
+        members = ranked(group, -totals.to_numpy(), member, k)
+        spans = pd.Series(layer).groupby(self.labels).agg(["nunique", "min", "max"])
+        columns: Columns = {"community": range(k), "size": list(map(len, members))}
+        columns["n_layers"] = spans["nunique"].to_numpy()
+        for name, end in ("first_layer", "min"), ("last_layer", "max"):
+            columns[name] = [self.layers[place] for place in spans[end]]
+        columns["hubs"] = [[names[i] for i in own[:LEADING_MEMBERS]] for own in members]
+        return Profiles(columns, lambda group: [names[i] for i in members[group].tolist()])
+
+    def doubts(self) -> list[str]:
         from swarm_nx_adapters.layers.inputs.times import differ_in_numbers
 
         named = len(self.layers) > 2 and all(isinstance(name, str) for name in self.layers)

@@ -1,11 +1,14 @@
 """The result of `bat_modules`."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from swarm_nx.kernels.jit import Floats
 from swarm_nx.record import RunRecord
 from swarm_nx_adapters.results.base import Groups, restored
+from swarm_nx_adapters.results.profiles import Columns, Profiles
+from swarm_nx_adapters.results.summary import Table, counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,6 +54,8 @@ class Modules(Groups):
 
     kind = "modules"
     unsaved = ("modules",)
+    are_complexes = True
+    group_word = "module", "modules"
 
     modules: Sequence[frozenset[Any]] = ()
     scores: Floats
@@ -72,8 +77,49 @@ class Modules(Groups):
     def coverage(self) -> float:
         return len(set().union(*self)) / max(len(self.nodes), 1)
 
-    def __repr__(self) -> str:
-        return self._describe(coverage=self.coverage)
+    def group_names(self) -> list[str]:
+        return self.names
+
+    def own_columns(self) -> Columns:
+        own = {"module": range(len(self)), "name": self.names, "score": self.scores}
+        return own | super().own_columns()
+
+    def member_columns(self) -> Columns:
+        columns = super().member_columns()
+        if any(self.terms):
+            columns["terms"] = [[term.term for term in row] for row in self.terms]
+        if any(term.fdr is not None for row in self.terms for term in row):
+            columns["fdr"] = [row[0].fdr if row else None for row in self.terms]
+        return columns
+
+    def findings(self) -> list[str]:
+        proteins = counted(len(self.nodes), "protein")
+        lines = [f"{counted(len(self), 'module')}, covering {self.coverage:.0%} of {proteins}."]
+        if self.n_annotated is not None:
+            named = f"{sum(map(bool, self.names)):,} of the modules a name"
+            lines.append(f"{self.n_annotated:,} proteins have annotations, which give {named}.")
+        return lines
+
+    def tables(self, groups: Profiles) -> list[Table]:
+        def terms(module: int) -> list[str]:
+            return [
+                f"{term.name} ({term.hits} of {term.background}"
+                + (")" if term.fdr is None else f", FDR {term.fdr:.2g})")
+                for term in self.terms[module]
+            ]
+
+        table = groups.table("Modules, the best first", "size", "score", "name", "FDR")
+        naming = zip(self.names, self.terms, strict=True)
+        rates = [row[0].fdr if name else None for name, row in naming]
+        leading = {name: table.columns[name] for name in ("id", "name")} | {"FDR": rates}
+        return [
+            replace(
+                table,
+                columns={**leading, **table.columns},
+                formats={"score": ".2f", "FDR": ".2g"},
+                lists={**table.lists, "terms": terms},
+            )
+        ]
 
     def to_frame(self) -> "pd.DataFrame":
         """One row for each member of each module, with the columns `node` and `community`."""

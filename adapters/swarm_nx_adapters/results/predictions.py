@@ -1,6 +1,7 @@
 """What a `Selection` says of new rows."""
 
 from collections.abc import Hashable, Sized
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,9 @@ from swarm_nx.methods.selection.classes import ClassAccuracy, class_accuracy
 from swarm_nx.methods.selection.model import accuracy
 from swarm_nx_adapters.inputs.classes import Classes
 from swarm_nx_adapters.results.base import Result
+from swarm_nx_adapters.results.summary import Table
+
+SHOWN_PREDICTIONS = 40
 
 
 class Scored:
@@ -108,11 +112,16 @@ class Predictions(Scored, Result):
             return np.zeros(len(self.rows), bool)
         return self.leverage > self.leverage_limit
 
-    def __repr__(self) -> str:
-        name, figure = ("auc", self.auc) if self.coding else ("q2", self.q2)
-        scored = "" if figure is None else f", {name}={figure:.3g}"
-        outside = self.outside_domain.sum()
-        return f"<Predictions: {len(self.rows)} rows, {outside} outside the domain{scored}>"
+    def verdicts(self) -> list[str]:
+        """Those of the model, whose run this is."""
+        return list(self.caveats)
+
+    def tables(self, groups: None) -> list[Table]:
+        columns: dict[str, Any] = self.to_frame().to_dict("list")
+        columns["outside_domain"] = self.outside_domain.tolist()
+        brief = [name for name in columns if name not in ("outside_range", "leverage", "remark")]
+        formats = dict.fromkeys(("predicted", "observed"), ".6g")
+        return [Table("Predictions", columns, brief, SHOWN_PREDICTIONS, formats)]
 
     def findings(self) -> list[str]:
         outside, measured = self.outside_domain.sum(), np.isfinite(self.observed + self.predicted)

@@ -17,6 +17,7 @@ from swarm_nx_adapters.inputs.matrices import AnyMatrix
 from swarm_nx_adapters.results import validation
 from swarm_nx_adapters.results.base import Labels, Result
 from swarm_nx_adapters.results.predictions import Predictions, Scored
+from swarm_nx_adapters.results.summary import Table
 from swarm_nx_adapters.selection.inputs import descriptors
 from swarm_nx_adapters.selection.inputs.new_compounds import NewCompounds, Recipe
 
@@ -65,6 +66,7 @@ class Selection(Scored, Result):
     shuffled_q2, shuffled_auc : list of float
     p_value : float or None
         The figure with the target shuffled, and the chance of reaching the real one that way.
+        There is no p-value if the time limit cut the shuffles short.
     standardised, vif : ndarray or None
         For each feature, its coefficient per deviation of itself and of a numeric target, and its
         variance inflation factor ``1 / (1 - R2)`` on the other features.
@@ -110,13 +112,14 @@ class Selection(Scored, Result):
     leverage: Floats | None = None
     centre: Floats | None = None
     whitening: Floats | None = None
+    shuffles_asked: int = 0
 
     def __post_init__(self) -> None:
         self.coefficients = dict(zip(self.features, self.model.coefficients.tolist(), strict=True))
         self.intercept, self.search_score = self.model.intercept, self.front[-1].search_score
         self.q2, self.rmsecv = accuracy(self.observed, self.out_of_sample)
         self.p_value, figure = None, self.auc if self.coding else self.q2
-        if self.shuffled and figure is not None:
+        if self.shuffled and figure is not None and not self.shuffles_cut_short:
             as_good = sum(other >= figure for other in self.shuffled)
             self.p_value = (1 + as_good) / (1 + len(self.shuffled))
         for names, arrays in (
@@ -125,12 +128,6 @@ class Selection(Scored, Result):
         ):
             if any(array is not None and len(array) != len(names) for array in arrays):
                 raise ValueError("its columns differ in length")
-
-    def __repr__(self) -> str:
-        name, figure = ("auc", self.auc) if self.coding else ("q2", self.q2)
-        shown = "None" if figure is None else f"{figure:.3g}"
-        chosen = f"{len(self.features)} of {self.n_descriptors} descriptors"
-        return f"<Selection: {chosen}, {name}={shown}, seed={self.run.seed}>"
 
     def scored(self) -> tuple[Floats, Floats]:
         return self.observed, self.out_of_sample
@@ -145,6 +142,10 @@ class Selection(Scored, Result):
         return self.shuffled_auc if self.coding else self.shuffled_q2
 
     @property
+    def shuffles_cut_short(self) -> bool:
+        return not self.run.repeatable and len(self.shuffled) < self.shuffles_asked
+
+    @property
     def q2_interval(self) -> tuple[float, float] | None:
         return None if self.q2 is None else diagnostics.q2_interval(*self._tested())
 
@@ -156,11 +157,14 @@ class Selection(Scored, Result):
     def leverage_limit(self) -> float:
         return LEVERAGE_FACTOR * (len(self.features) + 1) / len(self.rows)
 
-    def verdicts(self) -> list[str]:
-        return list(validation.verdicts(self))
+    def doubts(self) -> list[str]:
+        return list(validation.doubts(self))
 
     def findings(self) -> list[str]:
         return list(validation.findings(self))
+
+    def tables(self, groups: None) -> list[Table]:
+        return validation.tables(self)
 
     def predict(self, data: AnyMatrix, *, smiles: Hashable = None) -> pd.Series:
         """A value or a class for each row, under its label; none where a descriptor has a gap.
@@ -237,6 +241,7 @@ class Selection(Scored, Result):
             coding=self.coding,
             run=self.run,
             notes=announce(notes),
+            caveats=self.verdicts(),
         )
 
     def _named(self, flags: np.ndarray) -> list[list[Hashable]]:

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 from swarm_nx.errors import Message, option
 from swarm_nx.methods.communities.evidence import DOUBT_BITS
 from swarm_nx_adapters.results.communities import Communities, Partitions
+from swarm_nx_adapters.results.summary import Table, counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # Searches with other seeds differ by about this much evidence.
 NEAR_BITS, NEAR_SHARE = 5.0, 0.01
+SHOWN_STEPS, SHOWN_RANGES = 45, 10
 
 
 class Sweep(Partitions):
@@ -34,11 +36,6 @@ class Sweep(Partitions):
 
     stability: list[float]
     stable_ranges: list[tuple[float, float]]
-
-    def __repr__(self) -> str:
-        ranges = ", ".join(f"{low:.3g} to {high:.3g}" for low, high in self.stable_ranges)
-        advice = f"recommended={self.recommended}, seed={self.run.seed}"
-        return f"<Sweep: {len(self)} resolutions, stable at [{ranges}], {advice}>"
 
     @property
     def ranked_ranges(self) -> list[tuple[float, float]]:
@@ -68,11 +65,11 @@ class Sweep(Partitions):
     def _within(self, span: tuple[float, float]) -> list[Communities]:
         return [found for found in self if span[0] <= found.resolution <= span[1]]
 
-    def verdicts(self) -> list[str]:
+    def doubts(self) -> list[str]:
         if not self or self[0].evidence is None:
             return []
         if self.best is None:
-            return ["No communities: at none of these resolutions does a split beat chance."]
+            return ["No communities: at none of these resolutions is a split shown beyond chance."]
         *others, last = (found.evidence or 0 for found in self)
         if others and last > max(others) + NEAR_BITS:
             auto = option("resolution", "auto")
@@ -80,6 +77,24 @@ class Sweep(Partitions):
                 Message(f"The evidence still rises at the last step. Try communities with {auto}.")
             ]
         return []
+
+    def findings(self) -> list[str]:
+        tried, best = counted(len(self), "resolution"), self.best
+        lines = [f"Of {tried}, none can be recommended."]
+        if best is not None:
+            found = counted(len(best), *best.group_word)
+            lines = [f"Use resolution {best.resolution:g}, the best of {tried}. It gives {found}."]
+            lines += best.support()
+        spans = (f"{low:g} to {high:g}" for low, high in self.ranked_ranges[:SHOWN_RANGES])
+        if ranges := "; ".join(spans):
+            return [*lines, f"Stable resolutions, best first: {ranges}."]
+        return [*lines, "No range of resolutions is stable."]
+
+    def tables(self, groups: None) -> list[Table]:
+        rows = self.rows()
+        columns = {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
+        formats = {"resolution": "g", "score": ".6g", "evidence": ",.0f", "stability": ".2f"}
+        return [Table("Resolutions", columns, shown=SHOWN_STEPS, formats=formats)]
 
     def rows(self) -> list[dict[str, Any]]:
         recommended = self.recommended

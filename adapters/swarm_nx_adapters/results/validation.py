@@ -1,4 +1,4 @@
-"""A model's validation in sentences, as a summary and a report give it."""
+"""A model and its validation in sentences and tables, as its summary gives them."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -7,7 +7,10 @@ import numpy as np
 
 from swarm_nx.methods.selection.classes import class_accuracy
 from swarm_nx.methods.selection.model import accuracy
+from swarm_nx_adapters.results.origin import cut_short
 from swarm_nx_adapters.results.predictions import in_words
+from swarm_nx_adapters.results.profiles import Columns
+from swarm_nx_adapters.results.summary import Table, as_text
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.selection import Selection
@@ -16,9 +19,11 @@ FEW_IN_CLASS = 10  # with fewer, one compound moves the sensitivity by over a te
 CHANCE = 0.05
 HIGH_VIF = 10  # the usual bound for reading a coefficient by itself
 LARGE_RESIDUAL = 3  # deviations, as a Williams plot marks them
+SHOWN_FEATURES, SHOWN_OUTLIERS = 30, 5
+SHORT_EQUATION = 8  # terms, beyond which the table of coefficients is easier to read
 
 
-def verdicts(found: "Selection") -> Iterator[str]:
+def doubts(found: "Selection") -> Iterator[str]:
     figure, interval, chance = found.q2, found.q2_interval, 0.0
     if found.coding:
         figure, interval, chance = found.auc, found.auc_interval, 0.5
@@ -27,7 +32,12 @@ def verdicts(found: "Selection") -> Iterator[str]:
     elif figure <= chance:
         yield f"The model predicts no better than {'chance' if found.coding else 'the mean'}."
     elif (interval and interval[0] <= chance) or _shuffles_match(found):
-        yield "Chance could give the same accuracy, so the model may predict nothing."
+        yield "Nothing shown beyond chance: the model may predict nothing."
+    if figure is not None and (untested := np.isnan(found.out_of_sample).sum()):
+        yield f"{untested:,} of {len(found.rows):,} rows were not validated, so figures are rough."
+    if found.shuffles_cut_short:
+        done = f"after {len(found.shuffled)} of {found.shuffles_asked}"
+        yield cut_short(f"the shuffles, {done}, so they give no p-value")
     rarer = int(min(found.observed.sum(), (1 - found.observed).sum())) if found.coding else None
     if rarer is not None and rarer < FEW_IN_CLASS:
         yield f"One class has only {rarer} rows, so every figure is rough."
@@ -42,7 +52,9 @@ def findings(found: "Selection") -> Iterator[str]:
     source = f" by RDKit {found.rdkit}" if found.rdkit else ""
     target = "" if found.target is None else f", for {found.target!s:.60}"
     chosen = f"{len(found.features):,} of {found.n_descriptors:,} descriptors{source}"
-    yield f"{chosen}, {len(found.rows):,} rows{target}."
+    name, figure = ("AUC", found.auc) if found.coding else ("Q2", found.q2)
+    tested = "" if figure is None else f" On rows that it has not seen, {name} is {figure:.2f}."
+    yield f"{chosen}, {len(found.rows):,} rows{target}.{tested}"
     yield from _of_classes(found) if found.coding else _of_regression(found)
     if found.folds_done:
         grouped = "ungrouped"
@@ -56,6 +68,61 @@ def findings(found: "Selection") -> Iterator[str]:
         yield f"With the target shuffled {times}: {mean}, p = {found.p_value:.3g}."
     yield from _of_domain(found)
     yield f"Search score {found.search_score:.3f}: optimistic, and not an accuracy."
+    if len(found.features) <= SHORT_EQUATION:
+        yield f"Equation: {equation(found)}"
+
+
+def equation(found: "Selection") -> str:
+    left = "prediction" if found.target is None else as_text(str(found.target))
+    if found.coding:
+        left = f"log-odds of {found.coding.positive!s:.40}"
+    terms = (
+        f" {'-' if coefficient < 0 else '+'} {abs(coefficient):.5g} * {as_text(str(name))}"
+        for name, coefficient in found.coefficients.items()
+    )
+    return f"{left} = {found.intercept:.5g}{''.join(terms)}"
+
+
+def tables(found: "Selection") -> list[Table]:
+    model = found.to_frame().astype({"feature": str}).to_dict("list")
+    brief = "coefficient", "standardised", "frequency", "feature"
+    formats = {"coefficient": ".5g", "standardised": ".3f", "frequency": ".0%"}
+    whole = [equation(found)] if len(found.features) > SHORT_EQUATION else []
+    unused = [
+        (what, reason, names)
+        for what, by_reason in [("columns", found.set_aside), ("rows", found.dropped_rows)]
+        for reason, names in by_reason.items()
+    ]
+    left_out: Columns = {
+        "what": [what for what, _, _ in unused],
+        "reason": [reason for _, reason, _ in unused],
+        "count": [len(names) for _, _, names in unused],
+    }
+    return [
+        Table("The model, the most influential first", model, brief, SHOWN_FEATURES + 1, formats),
+        Table("Equation", {"equation": whole}, shown=0),
+        _outliers(found),
+        Table("Left out", left_out, shown=0, lists={"names": lambda row: unused[row][2]}),
+    ]
+
+
+def _outliers(found: "Selection") -> Table:
+    """The rows that a Williams plot marks, the worst predicted first."""
+    residuals = found.residuals
+    leverage = np.full(len(residuals), np.nan) if found.leverage is None else found.leverage
+    missed, distant = abs(residuals) > LARGE_RESIDUAL, leverage > found.leverage_limit
+    rows = np.flatnonzero(missed | distant)
+    rows = rows[np.argsort(-abs(residuals[rows]), kind="stable")]
+    columns = {
+        "row": [str(found.rows[row]) for row in rows],
+        "observed": found.observed[rows].tolist(),
+        "out_of_sample": found.out_of_sample[rows].tolist(),
+        "residual": residuals[rows].tolist(),
+        "leverage": leverage[rows].tolist(),
+        "large_residual": missed[rows].tolist(),
+        "high_leverage": distant[rows].tolist(),
+    }
+    return Table("Outliers", columns, shown=SHOWN_OUTLIERS)
 
 
 def _doubt(interval: tuple[float, float] | None) -> str:

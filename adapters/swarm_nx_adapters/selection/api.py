@@ -17,12 +17,14 @@ from swarm_nx.record import Effort, RunRecord, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.inputs.matrices import AnyMatrix
 from swarm_nx_adapters.inputs.options import Seed, start_run
+from swarm_nx_adapters.results.origin import with_origin
 from swarm_nx_adapters.results.selection import FrontPoint, Selection
 from swarm_nx_adapters.selection.compounds import Compounds, Names, Request, prepare
 from swarm_nx_adapters.selection.inputs.structures import rdkit_version
 from swarm_nx_adapters.selection.options import Search, SelectionOptions
 
 
+@with_origin
 @takes(SelectionOptions)
 def butterfly_features(
     data: AnyMatrix,
@@ -118,7 +120,7 @@ def butterfly_features(
         table = given.table
         splits = given.folds, given.groups
         outcome = select(table.values, table.target, *splits, plan, shuffles or 0, run)
-        return _labelled(outcome, given, smiles, plan, run.record())
+        return _labelled(outcome, given, smiles, plan, run.record(), shuffles or 0)
 
 
 def _plan(
@@ -131,7 +133,7 @@ def _plan(
 
 
 def _labelled(
-    outcome: Outcome, given: Compounds, smiles: Hashable, plan: Plan, run: RunRecord
+    outcome: Outcome, given: Compounds, smiles: Hashable, plan: Plan, run: RunRecord, shuffles: int
 ) -> Selection:
     table, classes, frequency = given.table, given.classes, outcome.frequency
     names, often = table.columns, sorted(frequency.nonzero()[0], key=lambda c: -frequency[c])
@@ -152,6 +154,7 @@ def _labelled(
         folds_done=outcome.folds_done,
         shuffled_q2=[] if classes else outcome.shuffled,
         shuffled_auc=outcome.shuffled if classes else (),
+        shuffles_asked=shuffles,
         n_descriptors=len(names),
         n_columns=given.frame.shape[1],
         set_aside=table.set_aside,

@@ -5,25 +5,17 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, Field
 
 import swarm_nx_adapters
-from swarm_nx.errors import option
 from swarm_nx_adapters.biclusters.options import BiclusterOptions
 from swarm_nx_tools.reading import EdgeColumns, MatrixInput
-from swarm_nx_tools.replies import (
-    SHOWN_GROUPS,
-    SearchReply,
-    figure,
-    first_names,
-    fitting_names,
-    list_groups,
-    listing,
-)
+from swarm_nx_tools.replies import SearchReply, fitting_names, list_groups
 from swarm_nx_tools.request import Outcome, PaperRequest, taking
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.biclusters import Biclusters
 
 # These keep a reply under 8 kB.
-ROW_BYTES = 3000
+LISTED_BICLUSTERS = 10
+ROW_BYTES = 2700
 COLUMN_BYTES = 1000
 _FIGURES = "msr", "correlation", "chance_share", "pattern", "score"
 
@@ -65,13 +57,6 @@ class Listed(BaseModel):
     rows: list[str] = Field(description="The strongest first; only some, if n_rows is larger.")
     columns: list[str]
 
-    def line(self) -> str:
-        sizes = f"{self.id:>3}  {self.n_rows:>7,}  {self.n_columns:>7,}"
-        names = first_names(self.rows[:4], self.n_rows)
-        correlation = "-" if self.correlation is None else f"{self.correlation:.2f}"
-        chance = "-" if self.chance_share is None else f"{self.chance_share:.0%}"
-        return f"  {sizes}  {correlation:>11}  {chance:>9}  {self.msr:>9.3g}  {names}"
-
 
 class BiclustersReply(SearchReply):
     n_rows: int
@@ -91,38 +76,21 @@ class BiclustersReply(SearchReply):
     ci: float | None = Field(description="mean_msr over mean_volume.")
     biclusters: list[Listed] = Field(description="The best or the first found.")
 
-    def summary(self) -> list[str]:
-        limit = "" if self.delta is None else f", delta {figure(self.delta)}"
-        shape = f"{self.n_rows:,} rows by {self.n_columns:,} columns"
-        lines = [f"{self.n_biclusters:,} biclusters in {shape}{limit}."]
-        if self.biclusters:
-            overlap = f"{self.mean_overlap or 0:.2f} (at most {self.max_overlap or 0:.2f})"
-            lines += [
-                f"Mean volume {figure(self.mean_volume)}, coverage {self.coverage:.1%}, "
-                f"mean overlap {overlap}.",
-                f"Mean squared residue {figure(self.mean_msr)} (at most {figure(self.max_msr)}), "
-                f"row variance {figure(self.mean_row_variance)}.",
-            ]
-        header = "   id     rows  columns  correlation  by chance        msr  strongest rows"
-        return lines + listing(header, self.biclusters, self.n_biclusters) + self.closing_lines()
-
 
 def biclusters(request: BiclustersRequest) -> Outcome[BiclustersReply]:
     """Find which rows of a matrix (genes) move together under which of its columns (conditions)."""
     data, notes = request.read_data()
     settings = request.settings(swarm_nx_adapters.BiclusterSettings)
     found = swarm_nx_adapters.bat_biclusters(data, settings=settings, **request.search_keywords())
-    listed, abridged = _list_top(found, data)
-    if found and (found.mode, found.variant) == ("residue", "refined"):
-        notes.append(
-            f"Noise has such biclusters too; {option('mode', 'significant')} tests against chance."
-        )
+    found.notes = list(dict.fromkeys([*notes, *found.notes]))
+    summary = found.summary(data)
+    listed, abridged = _list_top(found, summary.groups)
     return BiclustersReply.of(
         found,
         data,
+        summary,
         request,
         abridged,
-        notes,
         n_rows=found.shape[0],
         n_columns=found.shape[1],
         n_biclusters=len(found),
@@ -131,8 +99,8 @@ def biclusters(request: BiclustersRequest) -> Outcome[BiclustersReply]:
     )
 
 
-def _list_top(found: "Biclusters", data: Any) -> tuple[list[Listed], bool]:
-    groups, abridged = list_groups(found, data, ROW_BYTES, most_groups=SHOWN_GROUPS)
+def _list_top(found: "Biclusters", profiles: Any) -> tuple[list[Listed], bool]:
+    groups, abridged = list_groups(profiles, ROW_BYTES, most_groups=LISTED_BICLUSTERS)
     listed = [
         Listed(
             **{name: getattr(item, name) for name in _FIGURES},

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from swarm_nx_adapters.formats.matrices import MatrixFile
     from swarm_nx_adapters.results.candidates import Candidates
 
-LISTED_GENES = 30
-
 
 @taking(CandidateOptions)
 class CandidatesRequest(MatrixInput, PaperRequest):
@@ -46,12 +44,6 @@ class Gene(BaseModel):
     log2fc: float | None = Field(description="Of the stage that differs most from the controls.")
     anova_fdr: float = Field(description="The rate of an ordinary test.")
 
-    def line(self) -> str:
-        stability, fdr = ("-" if x is None else f"{x:.3f}" for x in (self.stability, self.fdr))
-        change = "-" if self.log2fc is None else f"{self.log2fc:+.2f}"
-        figures = f"{self.score:6.2f}  {stability:>9}  {fdr:>5}  {change:>6}  {self.anova_fdr:9.3f}"
-        return f"  {figures}  {self.gene} {self.symbol or ''}"
-
 
 class CandidatesReply(SearchReply):
     verdict: str
@@ -62,13 +54,6 @@ class CandidatesReply(SearchReply):
     log2: bool = Field(description="Whether it was applied.")
     groups: dict[str, int] = Field(description="Samples in each, controls first.")
     genes: list[Gene] = Field(description="Best first.")
-
-    def summary(self) -> list[str]:
-        sizes = ", ".join(f"{size} {name}" for name, size in self.groups.items())
-        rows = [gene.line().rstrip() for gene in self.genes]
-        header = ["   score  stability    fdr  log2fc  anova_fdr  gene"] if rows else []
-        facts = f"{self.n_genes:,} genes; samples: {sizes}."
-        return [self.verdict, facts, *header, *rows, *self.closing_lines()]
 
 
 def candidates(request: CandidatesRequest) -> Outcome[CandidatesReply]:
@@ -84,13 +69,14 @@ def candidates(request: CandidatesRequest) -> Outcome[CandidatesReply]:
         settings=request.settings(swarm_nx_adapters.ParticleSettings),
         **request.search_keywords(),
     )
+    found.notes = list(dict.fromkeys([*read.notes, *found.notes]))
     return CandidatesReply.of(
         found,
         None,
+        found.summary(),
         request,
         True,
-        read.notes,
-        verdict=found.verdicts()[0],
+        verdict=found.verdict(),
         n_genes=len(found.table),
         n_significant=len(found.significant) if found.permutations else None,
         n_differential=len(found.differential),
@@ -100,17 +86,14 @@ def candidates(request: CandidatesRequest) -> Outcome[CandidatesReply]:
 
 
 def _top_genes(found: "Candidates") -> list[Gene]:
-    table = found.table[found.table["score"] == 1] if found.variant == "published" else found.table
     genes, room = [], LISTING_BYTES
-    for name, row in table.head(LISTED_GENES).iterrows():
-        changes = (row[f"log2fc {stage}"] for stage in list(found.groups)[1:])
-        values = {column: row[column] for column in ("score", "stability", "fdr", "anova_fdr")}
-        values["log2fc"] = max(changes, key=abs)
+    for row in found.leading_genes().to_dict("records"):
+        values = {x: row[x] for x in ("score", "stability", "fdr", "anova_fdr", "log2fc")}
         figures: dict[str, Any] = {
             key: None if isnan(x) else round(x, 4) for key, x in values.items()
         }
         symbol = row.get("symbol", "")[:LONGEST_NAME] or None
-        gene = Gene(gene=str(name)[:LONGEST_NAME], symbol=symbol, **figures)
+        gene = Gene(gene=str(row["gene"])[:LONGEST_NAME], symbol=symbol, **figures)
         if (room := room - len(gene.model_dump_json().encode())) < 0:
             break
         genes.append(gene)

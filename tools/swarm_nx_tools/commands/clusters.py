@@ -10,18 +10,9 @@ import swarm_nx_adapters
 from swarm_nx.errors import InputError, Mention, option, spelt
 from swarm_nx_adapters.clusters.options import ClusterOptions
 from swarm_nx_tools.reading import GraphFileOptions, MatrixInput, with_text
-from swarm_nx_tools.replies import (
-    Group,
-    SearchReply,
-    figure,
-    first_names,
-    fitting_names,
-    group_lines,
-    list_groups,
-)
+from swarm_nx_tools.replies import Group, SearchReply, fitting_names, list_groups
 from swarm_nx_tools.request import Outcome, PaperRequest, taking
 
-RUNNERS_UP = 5
 TYPICAL_ROWS = 6  # More row names would tell nothing that the profile does not.
 
 
@@ -75,26 +66,6 @@ class ClustersReply(SearchReply):
         warning = self.warning and spelt(self.warning, spell)
         return super().spelt(spell).model_copy(update={"warning": warning})
 
-    def summary(self) -> list[str]:
-        lines = [
-            f"{self.n_clusters:,} clusters, sum of squares {figure(self.sse)}.",
-            f"{self.rows:,} rows, {self.columns:,} columns.",
-            *group_lines(self.clusters, self.n_clusters),
-        ]
-        if self.scores_by_k:
-            scores = ", ".join(f"{k}: {score:.3f}" for k, score in self.scores_by_k.items())
-            lines.insert(2, f"Best silhouettes, by number of clusters: {scores}.")
-        if self.n_isolated is not None:
-            names = first_names(self.isolated[:10], self.n_isolated)
-            lines.append(f"{self.n_isolated:,} isolated: {names or 'none'}.")
-        closing = [line for line in self.closing_lines() if line != self.warning]
-        caveats = " ".join(filter(None, [*self.verdicts, self.warning]))
-        return [*filter(None, [caveats]), *lines, *closing]
-
-
-def _leading_scores(scores: dict[int, float]) -> dict[int, float]:
-    return {k: round(scores[k], 4) for k in sorted(scores, key=lambda k: -scores[k])[:RUNNERS_UP]}
-
 
 def clusters(request: ClustersRequest) -> Outcome[ClustersReply]:
     """Group the rows of a numeric table, or a graph's nodes, as k-means would; find outliers."""
@@ -106,15 +77,17 @@ def clusters(request: ClustersRequest) -> Outcome[ClustersReply]:
         data, settings=settings, **request.search_keywords()
     )
     data = data if text is None else with_text(data, text)
-    listed, abridged = list_groups(found, data, 3500, TYPICAL_ROWS)
+    found.notes = list(dict.fromkeys([*notes, *found.notes]))
+    summary = found.summary(data)
+    listed, abridged = list_groups(summary.groups, 3500, TYPICAL_ROWS)
     return ClustersReply.of(
         found,
         data,
+        summary,
         request,
         abridged,
-        notes,
-        warning=UNLOGGED if UNLOGGED in found.notes else None,
-        scores_by_k=_leading_scores(found.scores_by_k or {}),
+        warning=UNLOGGED if UNLOGGED in found.caveats else None,
+        scores_by_k={k: round(score, 4) for k, score in found.leading_scores().items()},
         rows=len(found.nodes),
         columns=len(found.features),
         n_clusters=len(found),

@@ -7,7 +7,14 @@ from pydantic import BaseModel, Field
 import swarm_nx_adapters
 from swarm_nx_adapters.communities.options import CommunityOptions
 from swarm_nx_tools.reading import GraphInput, with_group_column
-from swarm_nx_tools.replies import GraphFacts, Group, SearchReply, figure, group_lines, list_groups
+from swarm_nx_tools.replies import (
+    Connector,
+    GraphFacts,
+    Group,
+    SearchReply,
+    list_connectors,
+    list_groups,
+)
 from swarm_nx_tools.request import InputFile, Outcome, SearchRequest, taking
 
 if TYPE_CHECKING:
@@ -66,35 +73,11 @@ class CommunitiesReply(SearchReply, GraphFacts):
     resolution: float
     evidence: float | None = Field(description="Bits saved against no communities.")
     communities: list[Group] = Field(description="Largest first.")
+    connectors: list[Connector] = Field(description="The top bridges between communities.")
+    frustration: float | None = Field(description="If signed, the share of weight against it.")
     fixed: dict[str, int] = Field(description="The community of each fixed label.")
     stability: Stability | None
     structure: Structure | None
-
-    def summary(self) -> list[str]:
-        kind = ("signed " if self.signed else "") + ("Barber " if self.bipartite else "")
-        headline = f"{self.n_communities:,} communities, {kind}modularity {figure(self.modularity)}"
-        if self.objective == "cpm":
-            headline += f", Potts score {figure(self.score)}"
-        if self.resolution != 1:
-            headline += f" at resolution {self.resolution:g}"
-        lines = [f"{headline}.", self.graph_line()]
-        if self.evidence is not None:
-            lines.append(f"Evidence: {self.evidence:,.0f} bits against no communities.")
-        if test := self.structure:
-            verdict = "Significant" if test.significant else "Not significant"
-            gap = f"{test.gap:+.4g} against {test.rewirings} rewired graphs"
-            lines.insert(0, f"{verdict}: the score is {gap} (p = {test.p_value:.2g}).")
-        lines += group_lines(self.communities, self.n_communities)
-        if self.fixed:
-            lines.append("Fixed labels: " + ", ".join(f"{k} in {v}" for k, v in self.fixed.items()))
-        if runs := self.stability:
-            doubts = ", ".join(f"{node} ({x:.2f})" for node, x in runs.least_confident.items())
-            lines.append(
-                f"Over {runs.runs} runs the mean confidence is {runs.mean_confidence:.2f}, and the "
-                f"consensus has {runs.consensus_communities:,} communities. "
-                f"Least sure: {doubts or 'none'}."
-            )
-        return [*self.verdicts, *lines, *self.closing_lines()]
 
 
 def communities(request: CommunitiesRequest) -> Outcome[CommunitiesReply]:
@@ -109,7 +92,8 @@ def communities(request: CommunitiesRequest) -> Outcome[CommunitiesReply]:
         own, notes = request.read_groupings(list(map(str, graph.nodes)))
     found = swarm_nx_adapters.bat_communities(graph, **own, **request.search_keywords())
     found.notes = [*found.notes, *notes]
-    listed, abridged = list_groups(found, graph)
+    summary = found.summary(graph)
+    listed, abridged = list_groups(summary.groups)
     structure = None
     if test := found.significance:
         figures = {"gap": test.gap, "p_value": test.p_value, "rewirings": len(test.rewired)}
@@ -117,10 +101,12 @@ def communities(request: CommunitiesRequest) -> Outcome[CommunitiesReply]:
     return CommunitiesReply.of(
         found,
         graph,
+        summary,
         request,
         abridged or len(found.fixed) > LISTED_LABELS,
         n_communities=len(found),
         communities=listed,
+        connectors=list_connectors(summary.groups),
         fixed={
             str(label)[:40]: place for label, place in list(found.fixed.items())[:LISTED_LABELS]
         },
@@ -132,12 +118,12 @@ def communities(request: CommunitiesRequest) -> Outcome[CommunitiesReply]:
 def _stability(found: "Communities") -> Stability | None:
     if found.confidence is None or found.consensus is None or not found:
         return None
-    doubts = found.confidence.argsort(kind="stable")[:LISTED_DOUBTS]
-    doubts = doubts[found.confidence[doubts] < 1].tolist()
+    least = found.least_confident()
+    doubts = zip(least["node"][:LISTED_DOUBTS], least["confidence"], strict=False)
     return Stability(
         runs=found.stability_runs,
         mean_confidence=found.confidence.mean(),
-        least_confident={str(found.nodes[i])[:80]: round(found.confidence[i], 3) for i in doubts},
+        least_confident={node[:80]: round(confidence, 3) for node, confidence in doubts},
         consensus_communities=len(found.consensus),
         consensus_score=found.consensus.score,
     )

@@ -92,7 +92,7 @@ def enrich(request: EnrichRequest) -> Outcome[EnrichReply]:
         notes.append(f"There are {len(table):,} rows; {option('output', 'FILE')} writes them all.")
     significant = table.group[table.fdr < SIGNIFICANT_FDR].nunique() if "fdr" in table else None
     reply = EnrichReply(n_significant=significant, terms=terms, output=request.output, notes=notes)
-    return Outcome(reply, table)
+    return Outcome(reply, table=table)
 
 
 def _groups(request: EnrichRequest) -> Any:

@@ -96,7 +96,7 @@ def evaluate(request: EvaluateRequest) -> Outcome[EvaluateReply]:
     groups, reference = found["path"], found.get("reference")
     scores = swarm_nx_adapters.evaluate(groups, reference, graph=graph, **request.keywords())
     told = [groups, reference, scores]
-    notes = [note for each in told for note in getattr(each, "notes", ())]
+    notes = list(dict.fromkeys(note for each in told for note in getattr(each, "notes", ())))
     crossed = {} if scores.cross_table is None else _largest_overlaps(scores.cross_table)
     return Outcome(
         EvaluateReply(metrics=scores, main=list(scores.main), cross_table=crossed, notes=notes)

@@ -1,6 +1,6 @@
 """`swarm-nx fuzzy`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
 
@@ -8,13 +8,11 @@ import swarm_nx_adapters
 from swarm_nx_adapters.fuzzy.options import FuzzyOptions
 from swarm_nx_tools.reading import GraphInput
 from swarm_nx_tools.replies import (
-    SHOWN_GROUPS,
-    SHOWN_MEMBERS,
+    Connector,
     GraphFacts,
     Group,
     SearchReply,
-    figure,
-    group_lines,
+    list_connectors,
     list_groups,
     shortened,
 )
@@ -44,10 +42,6 @@ class Bridge(BaseModel):
     node: str
     membership: dict[str, float] = Field(description="By community id, strongest first.")
 
-    def line(self) -> str:
-        shares = ", ".join(f"{share:.0%} in {group}" for group, share in self.membership.items())
-        return f"  {self.node}: {shares}"
-
 
 class FuzzyReply(SearchReply, GraphFacts):
     n_communities: int
@@ -56,24 +50,8 @@ class FuzzyReply(SearchReply, GraphFacts):
     n_bridges: int = Field(description="Nodes in several communities.")
     communities: list[Community] = Field(description="Largest first. They may overlap.")
     bridges: list[Bridge] = Field(description="The most evenly shared first.")
+    connectors: list[Connector] = Field(description="The top bridges between communities.")
     scores_by_k: dict[str, float] = Field(description="The search's score at each count tried.")
-
-    def summary(self) -> list[str]:
-        central = ", ".join(community.central for community in self.communities[:SHOWN_GROUPS])
-        scores = ", ".join(f"{k}: {score:.3f}" for k, score in self.scores_by_k.items())
-        lines = [
-            f"{self.n_communities:,} communities; bridging nodes: {self.n_bridges:,}. Modularity "
-            f"{figure(self.modularity)}, fuzzy {figure(self.fuzzy_modularity)}.",
-            self.graph_line(),
-            *group_lines(self.communities, self.n_communities),
-        ]
-        if central:
-            lines.append(f"Most central, in that order: {central}.")
-        if self.bridges:
-            lines += ["The most evenly shared:", *map(Bridge.line, self.bridges[:SHOWN_MEMBERS])]
-        if scores:
-            lines.append(f"Score at each k tried: {scores}.")
-        return lines + self.closing_lines()
 
 
 def fuzzy(request: FuzzyRequest) -> Outcome[FuzzyReply]:
@@ -85,13 +63,15 @@ def fuzzy(request: FuzzyRequest) -> Outcome[FuzzyReply]:
     found = swarm_nx_adapters.chemotaxis_communities(
         graph, settings=settings, **request.search_keywords()
     )
-    listed, abridged = list_groups(found, graph, MEMBER_BYTES, most_groups=LISTED)
+    summary = found.summary(graph)
+    listed, abridged = list_groups(summary.groups, MEMBER_BYTES, most_groups=LISTED)
     bridges = found.bridge_places()
     abridged |= len(bridges) > LISTED_BRIDGES
     scores = sorted(found.scores_by_k.items())[-LISTED_SCORES:]
     return FuzzyReply.of(
         found,
         graph,
+        summary,
         request,
         abridged,
         n_communities=len(found),
@@ -100,13 +80,17 @@ def fuzzy(request: FuzzyRequest) -> Outcome[FuzzyReply]:
             Community(**vars(group), central=shortened(found.central_nodes[group.id]))
             for group in listed
         ],
-        bridges=[_bridge(found, place) for place in bridges[:LISTED_BRIDGES].tolist()],
+        bridges=_bridges(found, bridges[:LISTED_BRIDGES]),
+        connectors=list_connectors(summary.groups),
         scores_by_k={str(k): round(score, 4) for k, score in scores},
     )
 
 
-def _bridge(found: "FuzzyCommunities", place: int) -> Bridge:
-    row = found.shares[[place]] * found.cover[[place]]
-    shares = sorted(zip(row.indices.tolist(), row.data.tolist(), strict=True), key=lambda s: -s[1])
-    membership = {str(group): round(share, 3) for group, share in shares[:LISTED_SHARES]}
-    return Bridge(node=shortened(found.nodes[place]), membership=membership)
+def _bridges(found: "FuzzyCommunities", places: Any) -> list[Bridge]:
+    return [
+        Bridge(
+            node=shortened(found.nodes[place]),
+            membership={str(group): round(share, 3) for group, share in shares[:LISTED_SHARES]},
+        )
+        for place, shares in zip(places, found.shares_at(places), strict=True)
+    ]

@@ -12,8 +12,6 @@ from swarm_nx_tools.replies import (
     GraphFacts,
     Group,
     SearchReply,
-    figure,
-    group_lines,
     list_groups,
     shortened,
 )
@@ -21,7 +19,6 @@ from swarm_nx_tools.request import InputFile, Outcome, OutputFile, SearchRequest
 
 LISTED_EVENTS = 8
 LISTED_MOVERS = 6
-KINDS = "birth", "split", "merge", "death"
 _HELP = {
     name: each.metadata["rule"].help for name, each in LayerOptions.__dataclass_fields__.items()
 }
@@ -47,11 +44,6 @@ class Event(BaseModel):
     other: int | None = Field(description="What it split from, or merged into.")
     size: int
 
-    def line(self) -> str:
-        verb = {"birth": "is born", "death": "ends", "split": "splits from", "merge": "merges into"}
-        other = "" if self.other is None else f" {self.other}"
-        return f"  at {self.layer}: {self.community}, of {self.size:,}, {verb[self.event]}{other}"
-
 
 class LayersReply(SearchReply, GraphFacts):
     n_layers: int
@@ -62,19 +54,6 @@ class LayersReply(SearchReply, GraphFacts):
     events: list[Event] = Field(description="The largest, in order.")
     n_movers: int
     movers: dict[str, int] = Field(description="The nodes that moved most, and how often.")
-
-    def summary(self) -> list[str]:
-        counted = f"{self.n_communities:,} communities in {self.n_layers:,} layers"
-        lines = [*self.verdicts, f"{counted}, modularity {figure(self.modularity)}."]
-        lines += [self.graph_line(), *group_lines(self.communities, self.n_communities)]
-        if self.event_counts:
-            counts = (
-                f"{n:,} {kind}{'' if n == 1 else 's'}" for kind, n in self.event_counts.items()
-            )
-            lines += [f"Between layers: {', '.join(counts)}.", *map(Event.line, self.events)]
-        most = ", ".join(f"{node} ({count:,})" for node, count in self.movers.items())
-        moved = f"{self.n_movers:,} nodes moved; most often {most}." if most else "No node moved."
-        return [*lines, moved, *self.closing_lines()]
 
 
 def layers(request: LayersRequest) -> Outcome[LayersReply]:
@@ -90,7 +69,8 @@ def layers(request: LayersRequest) -> Outcome[LayersReply]:
         known = Wanted(None, list(map(str, edges.names)))
         own["initial"] = find_groups(request.source(request.initial), known)
     found = swarm_nx_adapters.bat_layers(edges, **own, **request.search_keywords())
-    listed, abridged = list_groups(found, edges, LISTING_BYTES - 1000)
+    summary = found.summary(edges)
+    listed, abridged = list_groups(summary.groups, LISTING_BYTES - 1000)
     events, moves = found.events(), found.moves()["node"].value_counts()
     largest = events.sort_values("size", ascending=False, kind="stable")[
         :LISTED_EVENTS
@@ -99,12 +79,13 @@ def layers(request: LayersRequest) -> Outcome[LayersReply]:
     return LayersReply.of(
         found,
         edges,
+        summary,
         request,
         abridged,
         n_layers=len(found.layers),
         n_communities=len(found),
         communities=listed,
-        event_counts={x: int((events["event"] == x).sum()) for x in KINDS} if found.ordered else {},
+        event_counts=found.event_counts(),
         events=largest.to_dict("records"),
         n_movers=len(moves),
         movers={shortened(node, 40): n for node, n in moves[:LISTED_MOVERS].items()},

@@ -8,7 +8,7 @@ import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.modules.options import ModuleOptions
 from swarm_nx_tools.reading import GraphInput
-from swarm_nx_tools.replies import GraphFacts, Group, SearchReply, list_groups, listing, shortened
+from swarm_nx_tools.replies import GraphFacts, Group, SearchReply, list_groups, shortened
 from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, taking
 
 if TYPE_CHECKING:
@@ -36,26 +36,12 @@ class Module(Group):
     term: str | None = Field(description="The term that names it.")
     fdr: float | None = Field(description="Of that term. None where annotations guided the search.")
 
-    def line(self) -> str:
-        tested = "" if self.fdr is None else f" (FDR {self.fdr:.2g})"
-        name = f"{self.name}{tested}: " if self.name else ""
-        return f"  {self.id:>3}  {self.size:>5,}  {self.score:>5.2f}  {name}{self.first_members()}"
-
 
 class ModulesReply(SearchReply, GraphFacts):
     n_modules: int
     coverage: float = Field(description="The share of proteins that lie in a module.")
     n_annotated: int | None = Field(description="Proteins of the network that have a term.")
     modules: list[Module] = Field(description="Best first.")
-
-    def summary(self) -> list[str]:
-        annotated = "" if self.n_annotated is None else f" {self.n_annotated:,} are annotated."
-        return [
-            f"{self.n_modules:,} modules, covering {self.coverage:.0%} of the proteins.{annotated}",
-            self.graph_line(),
-            *listing("   id   size  score  members", self.modules, self.n_modules),
-            *self.closing_lines(),
-        ]
 
 
 def modules(request: ModulesRequest) -> Outcome[ModulesReply]:
@@ -78,10 +64,12 @@ def modules(request: ModulesRequest) -> Outcome[ModulesReply]:
     found = swarm_nx_adapters.bat_modules(
         graph, annotations, settings=settings, **request.search_keywords()
     )
-    listed, abridged = list_groups(found, graph, MEMBER_BYTES, most_groups=LISTED_MODULES)
+    summary = found.summary(graph)
+    listed, abridged = list_groups(summary.groups, MEMBER_BYTES, most_groups=LISTED_MODULES)
     return ModulesReply.of(
         found,
         graph,
+        summary,
         request,
         abridged,
         n_modules=len(found),

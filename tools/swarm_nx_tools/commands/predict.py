@@ -3,12 +3,12 @@
 from math import isnan
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, Field, PrivateAttr
+from pydantic import BaseModel, Field
 
 import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_tools.reading import CompoundInput
-from swarm_nx_tools.replies import Reply, figure, shortened, wrote
+from swarm_nx_tools.replies import SummaryReply, shortened
 from swarm_nx_tools.request import InputFile, Outcome, OutputRequest
 
 if TYPE_CHECKING:
@@ -33,13 +33,8 @@ class Prediction(BaseModel):
     outside_range: bool
     outside_domain: bool = Field(description="By range or by leverage.")
 
-    def line(self) -> str:
-        value = self.predicted if isinstance(self.predicted, str) else figure(self.predicted)
-        chance = "" if self.probability is None else f"  {self.probability:.3f}"
-        return f"  {value:>10}{chance} {'*' if self.outside_domain else ' '} {self.id}"
 
-
-class PredictReply(Reply):
+class PredictReply(SummaryReply):
     rows: int
     n_outside: int = Field(description="Rows outside the applicability domain; trust them less.")
     n_unpredicted: int
@@ -51,14 +46,6 @@ class PredictReply(Reply):
     balanced_accuracy: float | None
     mcc: float | None
     predictions: list[Prediction]
-    output: str | None
-    _findings: list[str] = PrivateAttr([])
-
-    def summary(self) -> list[str]:
-        chance = "" if self.positive is None else f", probability of {self.positive}"
-        header = f"  predicted{chance}, * if outside the domain, id"
-        rows = [row.line() for row in self.predictions]
-        return [*self._findings, header, *rows, *self.notes, *wrote(self.output)]
 
 
 def _listed(found: "Predictions", table: "pd.DataFrame") -> list[Prediction]:
@@ -111,29 +98,18 @@ def predict(request: PredictRequest) -> Outcome[PredictReply]:
         frame, target, notes = request.read_compounds(structures)
     frame.attrs["notes"] = notes
     found = model.assess(frame, target, smiles=request.smiles)
-    table, notes = found.to_frame(), list(found.notes)
-    if len(table) > LISTED_ROWS:
-        rest = (
-            "the output file has all"
-            if request.output
-            else f"{option('output', 'FILE')} writes all"
-        )
-        notes.append(f"Only the first {LISTED_ROWS} rows are listed; {rest}.")
+    table = found.to_frame()
     measured = table[["predicted", "observed"]].dropna() if "observed" in table else ()
-    reply = PredictReply(
+    return PredictReply.of(
+        found,
+        None,
+        found.summary(),
+        request,
+        len(table) > LISTED_ROWS,
         rows=len(table),
         n_outside=found.outside_domain.sum(),
         n_unpredicted=table["predicted"].isna().sum(),
         n_measured=len(measured),
-        q2=found.q2,
-        rmse=found.rmse,
         positive=shortened(found.coding.positive) if found.coding else None,
-        auc=found.auc,
-        balanced_accuracy=found.balanced_accuracy,
-        mcc=found.mcc,
         predictions=_listed(found, table),
-        output=request.output,
-        notes=notes,
     )
-    reply._findings = found.findings()
-    return Outcome(reply, found)

@@ -2,20 +2,14 @@
 
 import json
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from swarm_nx.errors import InputError, option
+from swarm_nx.errors import InputError, Mention, option, spelt
 from swarm_nx_tools.reading import read_like
-from swarm_nx_tools.replies import (
-    LISTING_BYTES,
-    SILHOUETTE_ROWS,
-    Reply,
-    fitting_names,
-    shortened,
-    wrote,
-)
+from swarm_nx_tools.replies import LISTING_BYTES, Notes, Reply, fitting_names, shortened, wrote
 from swarm_nx_tools.request import InputFile, Outcome, OutputRequest
 
 if TYPE_CHECKING:
@@ -38,11 +32,14 @@ class ResultRequest(OutputRequest):
     )
     group: int | None = Field(None, ge=0, description="List or draw only this group.")
     data: InputFile = Field(None, description="What was searched, for a saved result.")
+    by: Literal["group", "node"] | None = Field(
+        None, description="Describe each group, or each node: who bridges, and who is central."
+    )
     offset: int = Field(0, ge=0, description="Rows to skip.")
     limit: int = Field(200, ge=1, description="The most rows to give.")
 
     def holds(self) -> str:
-        return "nodes"
+        return "table" if self.by else "nodes"
 
 
 class Home(BaseModel):
@@ -51,16 +48,21 @@ class Home(BaseModel):
     name: str
     size: int
     partners: list[str] = Field(
-        description="Its strongest ties in the group, or else the group's leaders."
+        description="Its strongest ties in any group, or without a network the group's leaders."
     )
+    ties: dict[str, float] = Field(description="The weights of those ties.")
 
     def line(self) -> str:
         name = f", {self.name}" if self.name else ""
         partners = f"; with {', '.join(self.partners)}" if self.partners else ""
+        if ties := ", ".join(f"{node} ({weight:g})" for node, weight in self.ties.items()):
+            partners = f"; its strongest ties are {ties}"
         return f"{self.node} is in group {self.group}{name}, of {self.size:,}{partners}."
 
 
 class ResultReply(Reply):
+    verdicts: Notes = Field(description="What to know before trusting the result.")
+    finding: str
     homes: list[Home] = Field(description="The groups of the nodes that were asked for.")
     kind: str
     columns: list[str]
@@ -68,11 +70,17 @@ class ResultReply(Reply):
     rows: list[list[Any]]
     next_offset: int | None = Field(description="For the next page; null at the end.")
 
+    def spelt(self, spell: Callable[[Mention], str]) -> Self:
+        verdicts = [spelt(verdict, spell) for verdict in self.verdicts]
+        return super().spelt(spell).model_copy(update={"verdicts": verdicts})
+
     def summary(self) -> list[str]:
         cells = [self.columns, *([str(cell) for cell in row] for row in self.rows)]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
         return [
+            *self.verdicts,
+            self.finding,
             f"{self.total:,} rows of {self.kind}.",
             *table,
             *map(Home.line, self.homes),
@@ -84,7 +92,9 @@ def result(request: ResultRequest) -> Outcome[ResultReply]:
     """Page through an earlier result, ask which groups hold some nodes, or draw or save it."""
     found = (earlier := request.earlier(request.path)).result
     data = earlier.data if request.data is None else read_like(found, request.data)
-    frame, notes, homes = _table(found, data, request.per_group and not request.node), [], []
+    frame = whole = _table(found, data, request)
+    notes: list[str] = []
+    homes: list[Home] = []
     if request.group is not None:
         if not (columns := frame.columns.intersection(GROUP_COLUMNS).tolist()):
             raise InputError(
@@ -115,6 +125,8 @@ def result(request: ResultRequest) -> Outcome[ResultReply]:
     if end < len(frame):
         notes.append(f"{option('offset', end)} goes on.")
     reply = ResultReply(
+        verdicts=found.verdicts(),
+        finding=found.findings()[0],
         homes=homes,
         kind=found.kind,
         columns=[str(name)[:80] for name in page],
@@ -123,41 +135,52 @@ def result(request: ResultRequest) -> Outcome[ResultReply]:
         next_offset=end if end < len(frame) else None,
         notes=notes + wrote(request.output),
     )
-    return Outcome(reply, found, data, request.group)
+    return Outcome(reply, found, data, request.group, whole if request.by else None)
 
 
-def _table(found: Any, data: Any, per_group: bool) -> "pd.DataFrame":
-    from swarm_nx_adapters.output.saving import group_table
+def _table(found: Any, data: Any, request: ResultRequest) -> "pd.DataFrame":
+    from swarm_nx_adapters.output.saving import group_table, node_table
 
+    if request.by == "node":
+        if request.per_group:
+            raise InputError(f"Give {option('by', 'node')} or {option('per_group')}, not both.")
+        table = node_table(found, data)
+        return table.sort_values("participation", ascending=False, kind="stable")
+    if request.by and request.node:
+        raise InputError(f"Give {option('by', 'group')} or {option('node')}, not both.")
+    per_group = request.by or (request.per_group and not request.node)
     return group_table(found, data) if per_group else found.to_frame()
 
 
 def _absence(found: Any, name: str, group: int | None) -> str:
-    known = name in map(str, getattr(found, "nodes", ()))
+    known = bool(found.member_columns()) and name in map(str, found.tested_sets()[1])
     place = "in no group" if known else "not in this result"
     return f"{name!r:.40} is {place if group is None else f'not in group {group}'}."
 
 
 def _homes(found: Any, data: Any, rows: "pd.DataFrame") -> list[Home]:
-    from swarm_nx_adapters.evaluation.profiles import partners, profiles
-    from swarm_nx_adapters.results.base import Groups
+    from swarm_nx_adapters.inputs.matrices import is_graph
 
-    if found.kind == "biclusters":
-        pairs = rows.loc[rows["axis"] == "row", ["name", "bicluster"]]
-    elif isinstance(found, Groups):
-        pairs = rows[["node", "community"]].drop_duplicates()
-    else:
+    if (groups := found.summary(data).groups) is None:
         return []
-    profile, homes, room = profiles(found, data, most_rows=SILHOUETTE_ROWS), [], HOME_BYTES
-    for node, group in pairs.itertuples(index=False):
-        members = profile.members(group)
-        name = found.names[group] if getattr(found, "names", None) else ""
+    rows = rows[rows["axis"] == "row"] if "axis" in rows else rows
+    columns = [rows.columns.intersection(names)[0] for names in (NAME_COLUMNS, GROUP_COLUMNS)]
+    pairs = list(rows[columns].dropna().drop_duplicates().itertuples(index=False))
+    ties = {}
+    if is_graph(data) and "axis" not in rows:
+        ties = found.roles(data).strongest_ties([node for node, _ in pairs])
+    homes, room, names = [], HOME_BYTES, groups.columns.get("name", [""] * len(groups))
+    for node, group in pairs:
+        members = groups.members(group)
+        own = {shortened(other): float(f"{x:.6g}") for other, x in ties.get(node, {}).items()}
+        leaders = [shortened(other) for other in members[: PARTNERS + 1] if other != node]
         home = Home(
             node=shortened(node),
             group=group,
-            name=shortened(name or profile.in_words(group), 120),
+            name=shortened(names[group] or groups.in_words(group), 120),
             size=len(members),
-            partners=list(map(shortened, partners(node, members, data)[:PARTNERS])),
+            partners=list(own) or leaders[:PARTNERS],
+            ties=own,
         )
         if (room := room - len(json.dumps(home.model_dump()))) < 0:
             break

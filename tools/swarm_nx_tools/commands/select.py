@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, Field, PrivateAttr, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
@@ -74,21 +74,6 @@ class SelectReply(SearchReply):
     features: list[Term] = Field(description="Most influential first, in original units.")
     set_aside: list[LeftOut]
     dropped_rows: list[LeftOut]
-    _findings: list[str] = PrivateAttr([])
-
-    def summary(self) -> list[str]:
-        terms = (
-            f"  {t.coefficient:>12.5g}  {t.standardised:>12.3f}  {t.frequency:>6.0%}  {t.name}"
-            for t in self.features
-        )
-        return [
-            *self.verdicts,
-            *self._findings,
-            f"  {'coefficient':>12}  standardised  chosen  descriptor",
-            *terms,
-            f"  {self.intercept:>12.5g}{'':>24}(intercept)",
-            *self.closing_lines(),
-        ]
 
 
 def _left_out(by_reason: dict[str, list[Hashable]]) -> list[LeftOut]:
@@ -128,9 +113,10 @@ def select(request: SelectRequest) -> Outcome[SelectReply]:
         **keywords,
     )
     terms, coding = _terms(found), found.coding
-    outcome = SelectReply.of(
+    return SelectReply.of(
         found,
         None,
+        found.summary(),
         request,
         len(terms) < len(found.features),
         rows=len(found.rows),
@@ -145,5 +131,3 @@ def select(request: SelectRequest) -> Outcome[SelectReply]:
         set_aside=_left_out(found.set_aside),
         dropped_rows=_left_out(found.dropped_rows),
     )
-    outcome.reply._findings = found.findings()
-    return outcome

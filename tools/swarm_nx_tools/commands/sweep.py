@@ -6,7 +6,7 @@ import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.communities.options import SweepOptions
 from swarm_nx_tools.reading import GraphInput
-from swarm_nx_tools.replies import GraphFacts, SearchReply, figure
+from swarm_nx_tools.replies import GraphFacts, SearchReply
 from swarm_nx_tools.request import Outcome, SearchRequest, taking
 
 LISTED_STEPS = 45
@@ -40,27 +40,6 @@ class SweepReply(SearchReply, GraphFacts):
     ranked_ranges: list[list[float]] = Field(description="The same, the best first.")
     steps: list[SweepRow]
 
-    def summary(self) -> list[str]:
-        ranges = "; ".join(f"{low:g} to {high:g}" for low, high in self.ranked_ranges)
-        rows = [
-            f"  {row.resolution:>10g}  {row.n_communities:>11,}  {figure(row.score):>11}  "
-            f"{'-' if row.evidence is None else format(row.evidence, ',.0f'):>11}  "
-            f"{row.stability:>9.2f}{'  stable' if row.stable else ''}"
-            for row in self.steps
-        ]
-        advice = [] if self.recommended is None else [f"Use resolution {self.recommended:g}."]
-        return [
-            *self.verdicts,
-            *advice,
-            f"Stable resolutions, best first: {ranges}."
-            if ranges
-            else "No range of resolutions is stable.",
-            self.graph_line(),
-            "  resolution  communities        score     evidence  stability",
-            *rows,
-            *self.closing_lines(),
-        ]
-
 
 def sweep(request: SweepRequest) -> Outcome[SweepReply]:
     """Which resolution? Count, evidence and stability of communities across a range of them."""
@@ -77,6 +56,7 @@ def sweep(request: SweepRequest) -> Outcome[SweepReply]:
     return SweepReply.of(
         found,
         graph,
+        found.summary(),
         request,
         len(found) > LISTED_STEPS,
         stable_ranges=list(map(list, found.stable_ranges[:LISTED_STEPS])),
