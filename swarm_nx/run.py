@@ -35,6 +35,7 @@ class Stream(IntEnum):
     # Communities. Scouts take the numbers from FIRST_SCOUT on, without a second index.
     ISLANDS, REPEATS, REWIRINGS, SWEEP = 0, 1, 2, 3
     LEADER, FIRST_SCOUT = 1, 2
+    ASCENT = 4
     BACTERIA = 1
     PROTEIN_LINKS, PROTEIN_BATS = 0, 1
     PARTICLE_START, PARTICLE_FLIGHT, CLUSTER_COUNT, PARTICLE_SWARMS = 1, 2, 3, 4

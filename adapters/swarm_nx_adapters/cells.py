@@ -8,12 +8,23 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from swarm_nx.errors import Change, InputError, announce
 from swarm_nx.options import check
 from swarm_nx.record import Effort
 from swarm_nx_adapters.communities.api import bat_communities
+from swarm_nx_adapters.communities.sweep import resolution_sweep
 from swarm_nx_adapters.inputs.options import Seed
+from swarm_nx_adapters.results.communities import Communities
+
+SCRAP_CELLS = 5  # a whole neighbour graph has no smaller piece, since each cell has more neighbours
+SCRAP_SHARE = 0.25  # of the clusters; a stray cell or two is not worth a warning
+_OF_THE_SWEEP = "weight", "objective", "seed", "effort", "time_limit", "n_jobs", "progress"
+_NOTHING_STABLE = (
+    "No range of resolutions gives stable clusters, so a middling one was used. The cells may "
+    "form a continuum rather than separate types."
+)
 
 # These choose among scanpy's Leiden programs, so a call that has them needs no other change.
 _LEIDENS_OWN = "flavor", "n_iterations", "directed"
@@ -55,8 +66,9 @@ def cluster_cells(
     ----------
     adata : AnnData
         After ``sc.pp.neighbors``.
-    resolution : float
-        Higher gives smaller clusters.
+    resolution : float or "auto"
+        Higher gives smaller clusters. "auto" tries 20 resolutions from 0.1 to 10, and takes the
+        middle of the widest range over which the clusters stay the same.
     key_added : str or None
         The column of ``adata.obs`` for the clusters, ``"0"`` being the largest, and the key of
         ``adata.uns`` for their ``params`` and ``modularity``. The default is ``"swarm"``.
@@ -99,8 +111,8 @@ def cluster_cells(
     options |= {"resolution": 1.0 if resolution is None else resolution, "effort": effort}
     options["weight"] = "weight" if check("use_weights", use_weights, bool) else None
     options.setdefault("seed", random_state)
-    found = bat_communities(graph, **options)
-    announce(map(Change, found.verdicts()))
+    found, doubts = _cluster(graph, options)
+    announce(map(Change, doubts))
     names = [str(number) for number in range(len(found))]
     labels = pd.Categorical.from_codes(found.labels, names)
     if restrict_to is not None:
@@ -119,6 +131,37 @@ def cluster_cells(
     modularity = np.nan if found.modularity is None else found.modularity
     adata.uns[key_added] = {"params": params, "modularity": modularity}
     return adata if copy else None
+
+
+def _cluster(graph: Any, options: dict[str, Any]) -> tuple[Communities, list[str]]:
+    """Neighbours show evidence merely by being local, so it may doubt here but never choose."""
+    doubts = []
+    if options["resolution"] == "auto":
+        shared = {name: options[name] for name in _OF_THE_SWEEP if name in options}
+        sweep = resolution_sweep(graph, **shared)
+        if (steadiest := sweep.steadiest) is None:
+            steadiest = sweep[len(sweep) // 2] if sweep else None
+            doubts.append(_NOTHING_STABLE)
+        options = options | {"resolution": 1.0 if steadiest is None else steadiest.resolution}
+        options.setdefault("initial", None if steadiest is None else steadiest.labels.tolist())
+    found = bat_communities(graph, **options)
+    found.may_be_merged = False
+    return found, _barely_linked(graph, found) or [*doubts, *found.verdicts()]
+
+
+def _barely_linked(graph: Any, found: Communities) -> list[str]:
+    """A warning, if many of the clusters are scraps of the graph that no edge leaves."""
+    if sum(len(cluster) < SCRAP_CELLS for cluster in found) < 2:
+        return []
+    sizes = np.bincount(connected_components(graph != 0, directed=False)[1])
+    scraps = sizes[sizes < SCRAP_CELLS]
+    if len(scraps) < max(2, SCRAP_SHARE * len(found)):
+        return []
+    return [
+        f"The cells are barely linked: {scraps.sum():,} of {sizes.sum():,} lie in {len(scraps):,} "
+        "tiny pieces of the neighbour graph, which no resolution can join. Run sc.pp.neighbors "
+        "on just these cells, or with more neighbours, and cluster again."
+    ]
 
 
 def _in_our_words(given: dict[str, Any]) -> dict[str, Any]:

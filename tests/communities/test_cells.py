@@ -3,12 +3,13 @@ from dataclasses import dataclass, field
 from inspect import signature
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.neighbors import kneighbors_graph
 
-from swarm_nx import InputError, InputWarning, cluster_cells
+from swarm_nx import InputError, InputWarning, cluster_cells, resolution_sweep
 
-pytestmark = pytest.mark.filterwarnings("ignore:Communities may be merged")
 GRAPH = nx.ring_of_cliques(12, 6)
 
 
@@ -103,6 +104,34 @@ def test_the_results_warnings_are_passed_on(cells):
     noise = nx.to_scipy_sparse_array(nx.gnm_random_graph(72, 400, seed=0))
     with pytest.warns(InputWarning, match="(?i)chance"):
         cluster_cells(cells, adjacency=noise)
+
+
+def neighbours_of_types(n_types, n_cells=900):
+    rng = np.random.default_rng(0)
+    types = rng.integers(n_types, size=n_cells)
+    graph = kneighbors_graph(rng.normal(size=(n_cells, 10)) + 6 * np.eye(10)[types], 15)
+    return Cells(pd.DataFrame({"type": types}), {"connectivities": graph.maximum(graph.T)})
+
+
+def test_auto_and_the_sweep_give_the_types_of_cell():
+    cells = neighbours_of_types(3)
+    cluster_cells(cells, "auto")
+    assert cells.obs["swarm"].nunique() == len(cells.obs.drop_duplicates()) == 3
+    sweep = resolution_sweep(cells.obsp["connectivities"], seed=0)
+    assert len(sweep.best) == len(sweep.steadiest) == 3
+    assert max(step.evidence for step in sweep) > sweep.best.evidence
+
+
+def test_auto_says_when_nothing_is_stable():
+    with pytest.warns(InputWarning, match="No range of resolutions"):
+        cluster_cells(neighbours_of_types(1), "auto")
+
+
+def test_barely_linked_cells_are_named_as_the_cause():
+    cells = neighbours_of_types(1)
+    cells.obs["other"] = np.arange(900) % 25
+    with pytest.warns(InputWarning, match="barely linked.*sc.pp.neighbors"):
+        cluster_cells(cells, 0.1, restrict_to=("other", [5]))
 
 
 @pytest.mark.filterwarnings("ignore")

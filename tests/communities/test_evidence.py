@@ -1,36 +1,67 @@
 """The evidence against its formula, and the resolution that it chooses."""
 
 import random
+from itertools import combinations
 from math import comb, factorial, log, log2
 
 import igraph
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
+from scipy.special import xlogy
+from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import swarm_nx
 from swarm_nx import bat_communities
+from swarm_nx.kernels.jit import NO_HALT
+from swarm_nx.methods.communities.ascent import Ascent
+from swarm_nx.methods.communities.evidence import Evidence
+from swarm_nx_adapters.inputs.graphs import as_edges
 from tests.support import cli, cli_json
 
 
-def bits_by_formula(graph, communities):
-    """For one component without weights."""
+def bits_by_formula(graph, communities, first_side=None):
+    """For one component without weights, pair by pair."""
     n, m, k = len(graph), graph.number_of_edges(), len(communities)
     if k == 1:
         return 0
-    inner = [graph.subgraph(each).number_of_edges() for each in communities]
-    if graph.is_directed():
-        sums = [
-            [sum(dict(d(each)).values()) for each in communities]
-            for d in (graph.out_degree, graph.in_degree)
-        ]
-        expected = [a * b / m for a, b in zip(*sums, strict=True)]
-    else:
-        expected = [nx.volume(graph, each) ** 2 / 4 / m for each in communities]
-    pairs = [*zip(inner, expected, strict=True), (m - sum(inner), m - sum(expected))]
-    fit = sum(seen * log(seen / chance) for seen, chance in pairs if seen) - k / 2 * log(m)
-    ways = factorial(n) * comb(n - 1, k - 1)
-    return fit / log(2) - log2(ways) + sum(log2(factorial(len(each))) for each in communities)
+
+    def tally(nodes):
+        pairs = list(combinations(nodes, 2))
+        if first_side is not None:
+            pairs = [(u, v) for u, v in pairs if (u in first_side) != (v in first_side)]
+        out = into = dict(graph.degree)
+        if graph.is_directed():
+            out, into = dict(graph.out_degree), dict(graph.in_degree)
+        pull = sum(out[u] * into[v] + out[v] * into[u] for u, v in pairs)
+        return np.array([graph.subgraph(nodes).number_of_edges(), pull, len(pairs)], float)
+
+    def surprise(e, x, pairs):
+        if x >= pairs:
+            return xlogy(e, e / x) - (e - x)
+        return xlogy(e, e / x) + xlogy(pairs - e, (pairs - e) / (pairs - x))
+
+    whole = tally(graph)
+    scale = [1, m / whole[1], 1]
+    rows = [tally(each) * scale for each in communities]
+    dense = [row for row in rows if row[0] > row[1]]
+    fit = sum(surprise(*row) for row in [*dense, whole * scale - sum(dense)])
+    cost = log2(factorial(n) * comb(n - 1, k - 1))
+    for each, row in zip(communities, rows, strict=True):
+        half_degrees = sum(degree for _, degree in graph.degree(each)) / 2
+        cost += log2(min(row[2], half_degrees) + 1) - log2(factorial(len(each)))
+    return fit / log(2) - cost
+
+
+def same_groups(found, truth):
+    return sorted(map(sorted, found)) == sorted(map(sorted, truth))
+
+
+def two_sided_blocks(inside, outside, k=4):
+    chances = np.kron(np.eye(k), np.ones((15, 25))) * (inside - outside) + outside
+    cells = csr_array(1.0 * (np.random.default_rng(0).random(chances.shape) < chances))
+    return nx.bipartite.from_biadjacency_matrix(cells)
 
 
 def planted(k=6, size=20, inside=0.5, outside=0.02, seed=0, **options):
@@ -67,6 +98,120 @@ def test_evidence_does_not_depend_on_the_scale_of_weights():
     assert figures[0] > 0 and figures == pytest.approx([figures[0]] * 3)
 
 
+def test_evidence_of_two_sides_is_the_formula():
+    graph = two_sided_blocks(0.5, 0.05)
+    found = bat_communities(graph, bipartite=True, resolution=2, seed=0)
+    assert found.evidence == pytest.approx(bits_by_formula(graph, found, set(range(60))))
+
+
+def test_auto_finds_blocks_of_two_sides_and_none_in_noise():
+    found = bat_communities(
+        two_sided_blocks(0.6, 0.02, 30), bipartite=True, resolution="auto", seed=0
+    )
+    assert ami(np.r_[np.arange(450) // 15, np.arange(750) // 25], found.labels) > 0.99
+    noise = two_sided_blocks(0.15, 0.15)
+    assert len(bat_communities(noise, bipartite=True, resolution="auto", seed=0)) == 1
+    assert "chance" in bat_communities(noise, bipartite=True, seed=0).verdicts()[0].lower()
+
+
+@pytest.mark.parametrize("count, size", [(30, 5), (5, 4), (500, 4)])
+def test_auto_finds_every_clique_of_a_ring(count, size):
+    found = bat_communities(nx.ring_of_cliques(count, size), resolution="auto", seed=0)
+    assert same_groups(found, np.arange(count * size).reshape(count, size))
+
+
+def small_beside_large(sizes, densities):
+    chances = np.full((len(sizes),) * 2, 0.001)
+    np.fill_diagonal(chances, densities)
+    return nx.stochastic_block_model(sizes, chances.tolist(), seed=1, sparse=True)
+
+
+def test_auto_keeps_small_groups_beside_large_ones():
+    graph = small_beside_large([1000] + [10] * 20, [0.02] + [0.9] * 20)
+    found = bat_communities(graph, resolution="auto", seed=0)
+    assert same_groups(found, graph.graph["partition"])
+    loose = bat_communities(graph, resolution="auto", max_size=1000, min_size=5, seed=0)
+    assert loose == found
+    repeated = bat_communities(graph, resolution="auto", stability=3, seed=0)
+    assert repeated.confidence.min() > 0.9 and repeated.consensus == found
+
+
+def test_dense_blocks_are_real():
+    graph = planted(4, 60, 0.9, 0.65)
+    assert bat_communities(graph, seed=0, effort="fast").evidence > 0
+    assert same_groups(bat_communities(graph, resolution="auto", seed=0), graph.graph["partition"])
+
+
+def test_merged_is_said_only_where_auto_splits():
+    blob = nx.gnm_random_graph(2000, 10_000, seed=0)
+    for start in range(2000, 2200, 20):
+        blob.add_edges_from(combinations(range(start, start + 20), 2))
+        blob.add_edges_from((start + j, (7 * start + 41 * j) % 2000) for j in range(20))
+    graphs = [
+        blob,
+        planted(20, 30, 0.5, 0.01),
+        nx.ring_of_cliques(40, 5),
+        nx.random_labeled_tree(500, seed=0),
+    ]
+    said = []
+    for graph in graphs:
+        plain = bat_communities(graph, seed=0, effort="fast")
+        said.append(any("may be merged" in verdict for verdict in plain.verdicts()))
+        assert said[-1] == (len(bat_communities(graph, resolution="auto", seed=0)) > len(plain))
+    assert said == [False, False, True, False]
+
+
+def varied_graph(seed):
+    """Uneven groups, perhaps directed, weighted or in pieces."""
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(4, 40, rng.integers(2, 9))
+    chances = np.full((len(sizes),) * 2, rng.choice([0.002, 0.03]))
+    np.fill_diagonal(chances, rng.uniform(0.2, 0.9, len(sizes)))
+    graph = nx.stochastic_block_model(sizes.tolist(), chances.tolist(), None, seed, seed % 3 == 0)
+    for *_, attributes in graph.edges(data=True) if seed % 2 else ():
+        attributes["weight"] = rng.lognormal(0, 1)
+    return graph
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_fixed_resolution_has_more_evidence_and_communities_are_connected(seed):
+    graph = varied_graph(seed)
+    found = bat_communities(graph, resolution="auto", seed=seed)
+    for resolution in 0.5, 1, 2, 4:
+        fixed = bat_communities(graph, resolution=resolution, seed=seed, effort="fast")
+        assert fixed.evidence <= found.evidence + 0.01 * abs(found.evidence) + 1e-6
+    assert all(nx.is_connected(graph.subgraph(each).to_undirected()) for each in found)
+    for *_, attributes in graph.edges(data=True):
+        attributes["weight"] = attributes.get("weight", 1) * 3e-90
+    assert bat_communities(graph, resolution="auto", seed=seed, n_jobs=2) == found
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_move_raises_the_evidence_and_keeps_its_totals(seed):
+    evidence = Evidence(as_edges(varied_graph(seed), "weight").to_graph())
+    rng = np.random.default_rng(seed)
+    labels = evidence.within_components(rng.integers(12, size=evidence.graph.n_nodes, dtype="u4"))
+    for reading in evidence.readings:
+        ascent = Ascent(reading, rng, NO_HALT)
+        before = reading.judge(reading.grouped(reading.nodes, labels)).bits
+        for groups in ascent.moved(labels), ascent.merged(labels), ascent.improved(labels):
+            afresh = reading.judge(reading.grouped(reading.nodes, groups.labels)).bits
+            assert before < afresh == pytest.approx(reading.judge(groups).bits)
+
+
+def test_a_warm_start_is_never_worsened():
+    graph = planted(8, 25, 0.3, 0.06)
+    start = bat_communities(graph, resolution="auto", effort="thorough", seed=1)
+    again = bat_communities(graph, resolution="auto", initial=start, effort="fast", seed=2)
+    assert again.evidence >= start.evidence - 1e-6 > 0
+
+
+def test_dense_random_graphs_and_tiny_ones_stay_whole():
+    dense = [nx.gnp_random_graph(80, share, seed=0) for share in (0.5, 0.9)]
+    for graph in *dense, nx.complete_graph(3), nx.path_graph(6), nx.star_graph(9):
+        assert len(bat_communities(graph, resolution="auto", seed=0)) == 1
+
+
 def test_auto_sees_groups_that_only_the_weights_show():
     rng, graph = np.random.default_rng(0), nx.complete_graph(60)
     for u, v in graph.edges:
@@ -86,7 +231,9 @@ def test_auto_passes_the_resolution_limit(objective, directed):
     assert found.evidence > plain.evidence and found.verdicts() == []
     if objective == "modularity":
         judged = nx.community.modularity(graph, found, resolution=found.resolution)
-        assert found.modularity == pytest.approx(judged)
+        assert found.score == pytest.approx(judged)
+        assert found.resolution == pytest.approx(found.implied_resolution, rel=0.01)
+    assert found.modularity == pytest.approx(nx.community.modularity(graph, found))
     assert found == bat_communities(graph, resolution="auto", objective=objective, seed=0, n_jobs=2)
 
 
@@ -131,15 +278,19 @@ def test_auto_on_graphs_with_nothing_to_split(graph):
 
 
 def test_auto_answers_within_no_time():
-    found = bat_communities(planted(), resolution="auto", time_limit=1e-9)
-    assert len(found) == 6 and not found.run.repeatable
+    assert len(bat_communities(planted(), resolution="auto", time_limit=1e-9)) == 6
+    found = bat_communities(nx.ring_of_cliques(500, 4), resolution="auto", time_limit=1e-9)
+    assert 100 < len(found) < 500 and not found.run.repeatable
 
 
 def test_igraph_gets_the_chosen_resolution():
     graph = igraph.Graph.Famous("Zachary")
     found = swarm_nx.community_bat(graph, resolution="auto", seed=0)
-    assert len(found) == 2 and found.evidence == pytest.approx(-8, abs=0.5)
-    assert found.modularity == pytest.approx(graph.modularity(found, resolution=found.resolution))
+    assert len(found) == 2 and found.evidence == pytest.approx(
+        bits_by_formula(graph.to_networkx(), found)
+    )
+    assert found.modularity == pytest.approx(graph.modularity(found))
+    assert found.recalculate_modularity() == pytest.approx(graph.modularity(found))
 
 
 def test_the_summary_opens_with_the_verdict(tmp_path):

@@ -162,7 +162,7 @@ def test_results_go_through_every_door(kind, tmp_path):
         (signed_graph(0), {}, "with signed=True"),
         (signed_graph(0), {"signed": True, "rewirings": 5}, "rewirings.*signed"),
         (signed_graph(0), {"signed": True, "resolution": "auto"}, "auto.*signed"),
-        (WOMEN, {"bipartite": True, "resolution": "auto"}, "auto.*bipartite"),
+        (WOMEN, {"bipartite": True, "rewirings": 5}, "rewirings.*bipartite"),
         (WOMEN, {"bipartite": True, "objective": "cpm"}, "cpm.*bipartite"),
         (pd.DataFrame(np.eye(9, 4, dtype=int)), {"bipartite": True}, "edges or a matrix"),
         (nx.cycle_graph(5), {"bipartite": True}, "odd length"),

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from swarm_nx.errors import InputError, Message, announce, option
+from swarm_nx.kernels.jit import Indices
 from swarm_nx.limits import MAX_RESOLUTION
 from swarm_nx.methods.communities.ensemble import (
     RECOMBINING_PASSES,
@@ -16,11 +17,11 @@ from swarm_nx.methods.communities.ensemble import (
 )
 from swarm_nx.methods.communities.objective import ObjectiveName
 from swarm_nx.methods.communities.problem import FREE, Problem
-from swarm_nx.methods.communities.resolution import Chooser, first_resolution
+from swarm_nx.methods.communities.resolution import most_evident, repeat_most_evident
 from swarm_nx.methods.communities.search import search
 from swarm_nx.options import check, takes
 from swarm_nx.record import Effort
-from swarm_nx.run import Progress
+from swarm_nx.run import Progress, Run
 from swarm_nx_adapters.communities.constraints import Grouping, as_constraints, as_start
 from swarm_nx_adapters.communities.judging import Judge
 from swarm_nx_adapters.communities.options import CommunityOptions
@@ -105,7 +106,8 @@ def bat_communities(
     With e a community's inner weight and m the total, modularity is the sum over communities of
     ``e / m - resolution * (strength / (2 * m))**2``, and the Potts model that of
     ``e - resolution * size**2 / 2``. The evidence is the log likelihood ratio of a degree-corrected
-    planted partition, less the bits that name the partition.
+    planted partition, less the bits that name the partition. ``resolution="auto"`` maximises the
+    evidence itself, and reports the resolution that its partition implies.
 
     Signed modularity is ``(m_pos * Q_pos - m_neg * Q_neg) / (m_pos + m_neg)``, of the positive and
     the negative edges once parallel ones are summed; its communities need not be connected.
@@ -140,28 +142,28 @@ def bat_communities(
         edges = as_network(G, weight, signed, bipartite)
         _refuse_by_kind(edges, signed, objective, resolution, rewirings)
         _refuse_rewiring_a_table(edges, rewirings)
-        judge, notes, automatic = Judge(edges, objective, signed), list(edges.notes), False
+        judge, notes = Judge(edges, objective, signed), list(edges.notes)
         limits, fixed_labels = as_constraints(edges, fixed, n_communities, min_size, max_size)
         starts = [] if initial is None else [as_start(initial, edges)]
         searches = islands + stability + rewirings
+        evidence = judge.evidence if resolution == "auto" else None
+        if resolution == "auto":
+            resolution = judge.implied_resolution(None)
+            notes += [_AUTO_ON_A_TABLE] if edges.from_table else []
         with run.stage(0, islands / searches):
-            if resolution == "auto" and judge.evidence:
-                chooser, automatic = Chooser(judge.evidence, objective, limits, run), True
-                resolution, labels, _ = chooser.best(starts, islands)
-            elif resolution == "auto":
-                resolution = first_resolution(judge.graph, objective)
-                notes += [_AUTO_ON_A_TABLE] if edges.from_table else []
             problem = Problem(judge.goal(objective, resolution), limits)
-            if not automatic:
+            if evidence:
+                labels = most_evident(evidence, objective, limits, run, starts, islands)
+                resolution = judge.implied_resolution(labels)
+            else:
                 labels = search_islands(problem, starts, islands, run)
         with run.stage(islands / searches, 1 - rewirings / searches):
-            repeats = repeat_search(problem, stability, run)
-        voted = None
-        if len(repeats) > 1:
-            with run.stage(1 - rewirings / searches, 1 - rewirings / searches, scored=False):
-                voted = search(
-                    consensus_problem(problem, repeats), run, repeats, RECOMBINING_PASSES
-                )
+            if evidence:
+                repeats = repeat_most_evident(judge.graph, objective, limits, stability, run)
+            else:
+                repeats = repeat_search(problem, stability, run)
+        with run.stage(1 - rewirings / searches, 1 - rewirings / searches, scored=False):
+            voted = _consensus(problem, repeats, bool(evidence), run)
         test = None
         if rewirings:
             with run.stage(1 - rewirings / searches, 1):
@@ -170,10 +172,13 @@ def bat_communities(
             notes.append(cut_short(f"the stability runs, after {len(repeats)} of {stability}"))
         if rewirings and test is None and run.stop_reason == "time_limit":
             notes.append(cut_short("the test against rewirings, so it gives no p-value"))
-        partition = partial(judge.partition, resolution=resolution, record=run.record())
+        merged = limits.absent and not evidence and judge.may_be_merged(labels, resolution, run)
+        partition = partial(
+            judge.partition, resolution=resolution, record=run.record(), automatic=bool(evidence)
+        )
 
     extras: dict[str, Any] = {"significance": test, "notes": announce(notes)}
-    extras["automatic"] = automatic
+    extras["may_be_merged"] = merged
     if limits.pins is not None:
         pinned = limits.pins != FREE
         homes = zip(
@@ -186,14 +191,27 @@ def bat_communities(
     return partition(labels, **extras)
 
 
+def _consensus(
+    problem: Problem, repeats: list[Indices], automatic: bool, run: Run
+) -> Indices | None:
+    if len(repeats) < 2:
+        return None
+    votes = consensus_problem(problem, repeats)
+    if automatic:  # A search at any one resolution would undo what all the runs agree on.
+        return max(repeats, key=lambda labels: votes.objective.evaluate(labels) or 0.0)
+    return search(votes, run, repeats, RECOMBINING_PASSES)
+
+
 def _refuse_by_kind(
     edges: EdgeList, signed: bool, objective: str, resolution: float | str, rewirings: int
 ) -> None:
     two_sided = edges.sides is not None
     if two_sided and objective == "cpm":
         asked = option("objective", "cpm")
-    elif (signed or two_sided) and (resolution == "auto" or rewirings):
-        asked = option("rewirings", bare=True) if rewirings else option("resolution", "auto")
+    elif (signed or two_sided) and rewirings:
+        asked = option("rewirings", bare=True)
+    elif signed and resolution == "auto":
+        asked, two_sided = option("resolution", "auto"), False
     else:
         return
     kind = "bipartite" if two_sided else "signed"
@@ -247,7 +265,7 @@ def community_bat(
     options.setdefault("initial", initial_membership)
     found = bat_communities(edges, resolution=resolution, **seeded(options))
     carried = "score", "evidence", "resolution", "fixed", "confidence", "consensus", "significance"
-    scored_at = found.resolution if found.objective == "modularity" else 1.0
+    scored_at = found.resolution if found.objective == "modularity" and not found.automatic else 1.0
     return as_clustering(
         graph, edges, found, *carried, "signed", "bipartite", "sides", resolution=scored_at
     )

@@ -30,7 +30,8 @@ class CommunityOptions(Signed, SweepOptions):
     resolution: float | Literal["auto"] = declare(
         1.0,
         "Higher gives smaller communities. Use auto for an observed network.",
-        "That takes the one with the most evidence. For cpm without weights it belongs below 1.",
+        "auto finds the partition with the most evidence, in which large and small communities "
+        "can lie side by side. For cpm without weights, a number belongs below 1.",
         at_least=0,
     )
     n_communities: int | None = declare(

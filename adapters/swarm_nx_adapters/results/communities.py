@@ -23,7 +23,6 @@ from swarm_nx_adapters.rewiring import Significance
 if TYPE_CHECKING:
     import pandas as pd
 
-FINER = 2.0  # times the resolution; a partition that is right implies a little more than its own
 SHOWN_DOUBTS = 5
 
 
@@ -35,14 +34,17 @@ class Communities(Partition):
     score : float or None
         The objective's value on the caller's graph. Modularity is None without any weight.
     modularity : float or None
-        Equal to `score` if the objective was modularity; otherwise modularity at resolution 1.
+        Equal to `score` if modularity was maximised; otherwise modularity at resolution 1.
     objective, resolution
-        What was maximised. `automatic` says whether the evidence chose the resolution.
+        What was maximised. If `automatic`, the evidence was, and `resolution` is the one that the
+        partition implies.
     evidence : float or None
         The bits that it saves against one community for each component; negative if it costs
         more than it explains. None where the model does not apply, as to a table's neighbours.
     implied_resolution : float or None
         At which modularity is the likelihood of a partition with these inner and outer densities.
+    may_be_merged : bool
+        Whether a trial found that splitting some of the communities raises the evidence.
     nodes, labels
         The graph's nodes in its own order, and the position of each one's community.
     fixed : dict
@@ -83,6 +85,7 @@ class Communities(Partition):
     implied_resolution: float | None = None
     automatic: bool = False
     frustration: float | None = None
+    may_be_merged: bool = False
 
     @property
     def bipartite(self) -> bool:
@@ -102,7 +105,7 @@ class Communities(Partition):
             return [f"Nothing shown beyond chance: {_against_rewirings(test)}."]
         if not test and (unproven := self.unproven()):
             return [unproven]
-        if self.may_be_merged():
+        if self.may_be_merged:
             return [
                 Message(
                     "Communities may be merged: their densities imply a resolution of "
@@ -124,17 +127,13 @@ class Communities(Partition):
             + ("" if self.automatic else retry)
         )
 
-    def may_be_merged(self) -> bool:
-        chosen = self.objective == "modularity" and not self.automatic
-        return chosen and (self.implied_resolution or 0) > FINER * self.resolution
-
     def findings(self) -> list[str]:
         lines = [f"{counted(len(self), *self.group_word)}, {self._scores()}.", *self.support()]
         if len(self) > 1:
             sizes = " to ".join(f"{size:,}" for size in sorted({len(self[-1]), len(self[0])}))
             lines.append(f"Each holds {sizes} of the {len(self.nodes):,} nodes.")
         if self.automatic:
-            lines.append(f"The evidence chose the resolution {self.resolution:g}.")
+            lines.append(f"The evidence chose them. They imply resolution {self.resolution:g}.")
         lines += frustration_in_words(self.frustration)
         if self.confidence is not None and self.consensus is not None and self:
             lines.append(

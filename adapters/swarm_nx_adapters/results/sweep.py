@@ -28,6 +28,8 @@ class Sweep(Partitions):
         The same by falling evidence, or without evidence the widest first.
     recommended : float or None
         The resolution to use; `best` is its partition. None if no split beats chance.
+    steadiest : Communities or None
+        The partition in the middle of the widest stable range, whatever its evidence.
     run, notes
         As in every result.
     """
@@ -47,15 +49,24 @@ class Sweep(Partitions):
 
     @property
     def best(self) -> Communities | None:
-        """Of the partitions with nearly the most evidence, the middle one: seeds agree on that."""
+        """Of the stable steps with nearly the most evidence, the middle one: seeds agree on that.
+
+        A step outside the stable ranges is chosen only where there are none.
+        """
         if not self or self[0].evidence is None:
-            near = self._within(self.ranked_ranges[0]) if self.stable_ranges else []
-        else:
-            split = [(found.evidence, found) for found in self if found.evidence]
-            most = max((bits for bits, _ in split), default=0.0)
-            least = max(most - max(NEAR_BITS, NEAR_SHARE * most), -DOUBT_BITS)
-            near = [found for bits, found in split if bits >= least]
-        return near[(len(near) - 1) // 2] if near else None
+            return self.steadiest
+        split = [found for found in self if found.evidence and found.evidence >= -DOUBT_BITS]
+        if not split:
+            return None
+        steps = [found for span in self.stable_ranges for found in self._within(span)] or split
+        most = max(found.evidence or 0 for found in steps)
+        least = most - max(NEAR_BITS, NEAR_SHARE * most)
+        return _middle([found for found in steps if (found.evidence or 0) >= least])
+
+    @property
+    def steadiest(self) -> Communities | None:
+        """The middle of the widest stable range. For a graph of neighbours, this is the advice."""
+        return _middle(max(map(self._within, self.stable_ranges), key=len, default=[]))
 
     @property
     def recommended(self) -> float | None:
@@ -117,3 +128,7 @@ class Sweep(Partitions):
         import pandas as pd
 
         return pd.DataFrame(self.rows())
+
+
+def _middle(steps: list[Communities]) -> Communities | None:
+    return steps[(len(steps) - 1) // 2] if steps else None

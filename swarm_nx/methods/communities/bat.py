@@ -160,12 +160,8 @@ class Bat:
         return induce(level, members, mass, np.empty(arcs, np.uint32), np.empty(arcs))
 
     def _agreement(self, level: Level, parents: Sequence[Indices]) -> tuple[Level, Indices]:
-        """Contract the connected pieces that no parent cuts."""
-        # A collision, one chance in 2**32, would only join two pieces: scores are recomputed.
-        key = parents[0]
-        for labels in parents[1:]:
-            key = key * _HASH_MULTIPLIER + labels
-        groups = connected_pieces(level, key)
+        """Contract the pieces on which the parents agree."""
+        groups = common_pieces(level, parents)
         self.scratch.work[0] += pass_work(level)
         return self.contracted(level, groups, renumber(groups, len(groups))), groups
 
@@ -188,6 +184,15 @@ class Bat:
         if self.scratch.halt[0]:
             raise HaltedError
         return gain
+
+
+def common_pieces(level: Level, parents: Sequence[Indices]) -> Indices:
+    """The connected pieces that no parent cuts."""
+    # A collision, one chance in 2**32, would only join two pieces: scores are recomputed.
+    key = parents[0]
+    for labels in parents[1:]:
+        key = key * _HASH_MULTIPLIER + labels
+    return connected_pieces(level, key)
 
 
 def carried(core: Level, groups: Indices, labels: Indices) -> Indices:

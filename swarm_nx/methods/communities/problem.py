@@ -30,6 +30,17 @@ class Constraints:
     def absent(self) -> bool:
         return self.only_caps and self.max_size is None and self.pins is None
 
+    def met_by(self, labels: Indices) -> bool:
+        sizes = np.bincount(labels)
+        sizes = sizes[sizes > 0]
+        if self.pins is not None:
+            pinned = self.pins != FREE
+            homes = np.unique([self.pins[pinned], labels[pinned]], axis=1)[1]
+            if not len(homes) == len(np.unique(homes)) == len(self.pinned_sizes()):
+                return False
+        fits = (sizes >= self.min_size) & (sizes <= (self.max_size or len(labels)))
+        return bool(fits.all()) and self.n_communities in (None, len(sizes))
+
     def pinned_sizes(self) -> NDArray[np.intp]:
         return (
             np.zeros(0, np.intp) if self.pins is None else np.bincount(self.pins[self.pins != FREE])

@@ -1,175 +1,262 @@
-"""Choose the resolution whose partition has the most evidence."""
+"""The partition with the most evidence, from the swarm's partitions at several resolutions.
+
+No one resolution suits large and small communities at once. Each offers the borders that it
+sees, and the evidence keeps those that are worth their cost. Resolutions here are multiples of
+the neutral one.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from math import inf, sqrt
+from functools import partial
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
 
 from swarm_nx.graph import Graph
+from swarm_nx.independent import run_independently
+from swarm_nx.kernels.communities.contract import renumber
+from swarm_nx.kernels.communities.level import pass_work
 from swarm_nx.kernels.jit import Indices
-from swarm_nx.methods.communities.climb import climb
-from swarm_nx.methods.communities.ensemble import search_islands
-from swarm_nx.methods.communities.evidence import DOUBT_BITS, Evidence, Verdict
+from swarm_nx.methods.communities.ascent import Ascent
+from swarm_nx.methods.communities.climb import one_cycle
+from swarm_nx.methods.communities.evidence import (
+    DOUBT_BITS,
+    Evidence,
+    Groups,
+    Reading,
+    Verdict,
+    neutral_resolution,
+)
 from swarm_nx.methods.communities.objective import Objective, ObjectiveName
 from swarm_nx.methods.communities.problem import Constraints, Problem
-from swarm_nx.methods.communities.search import search
-from swarm_nx.run import HaltedError, Run
+from swarm_nx.methods.communities.search import OPERATOR_STEPS, search
+from swarm_nx.run import HaltedError, Run, Stream
 
+# Merging mends a partition that is too fine, and little mends one that is too coarse.
+FIRST_RESOLUTIONS = 2.0, 8.0
+MOST_ROUNDS = 10  # of climbs, whose resolutions at least triple in each
+# Weak groups show only near their own resolution, so without evidence we go on to this size.
+SMALLEST_MEAN_SIZE = 8
 # The passes of the first and of the longest search. The last digits of modularity do not make
 # communities truer, so a search is only lengthened while the evidence grows.
 PASSES = {"fast": (1, 64), "normal": (8, 512), "thorough": (512, 8192)}
 LONGER = 4  # each time
-LARGE_GAIN = 0.03  # of the evidence
-SMALL_ARCS = 16_000  # below this, longer searches and half steps cost only milliseconds
-REFITS = 3  # at most; the implied resolution barely moves after that
-SAME_RESOLUTION = 1.05  # within this factor a refit would change nothing
-LOWEST_RUNG = 1 / 16
-MOST_RUNGS = 20
-# Weak groups show only near their own resolution, so without evidence we go on to this size.
-SMALLEST_MEAN_SIZE = 8
+SMALL_ARCS = 16_000  # below this, longer searches cost only milliseconds
+# These three are shares of the evidence.
+LARGE_GAIN = 0.005  # which repays a longer search
+SAME = 1e-4  # where two climbs end so close, a search finds nothing more
+RIVAL = 0.75  # a reading whose first climbs reach less of the other's will not overtake it
+FAINT_BITS = 0.05  # an edge; such groups are too faint for single climbs to find reliably
 
 
 class Choice(NamedTuple):
-    resolution: float
     labels: Indices
     verdict: Verdict
 
+    @property
+    def bits(self) -> float:
+        """Of the components that are better split; if none is, how far they are behind."""
+        bits = self.verdict.by_component
+        return float(bits.clip(0).sum() or bits.sum() or -np.inf)
 
-def _bits(choice: Choice) -> float:
-    return choice.verdict.bits
+
+def most_evident(
+    evidence: Evidence,
+    name: ObjectiveName,
+    limits: Constraints,
+    run: Run,
+    starts: Sequence[Indices] = (),
+    islands: int = 1,
+) -> Indices:
+    """A component stays whole where its best split is clearly behind that."""
+    if islands > 1:
+        with run.stage(0.0, 0.5):
+            job = evidence.graph, name, limits
+            starts = [*starts, *run_independently(run, _once, job, range(islands), Stream.ISLANDS)]
+    climbers = [_Climber(each, name, run) for each in evidence.readings]
+    with run.stage(0.5, 0.5, scored=False):
+        with suppress(HaltedError):
+            _climb_and_search(climbers, list(map(evidence.within_components, starts)), run)
+        found = [each.ascent.connected(each.best.labels) for each in climbers]
+        choices = [Choice(labels, evidence.of(labels)) for labels in found]
+        labels = found[0] if len(found) == 1 else _best_by_component(choices, evidence.components)
+        verdict = choices[0].verdict if len(found) == 1 else evidence.of(labels)
+        labels = evidence.whole_where_unfounded(labels, verdict)
+        if not limits.met_by(labels):
+            leader = max(climbers, key=lambda each: each.best.bits)
+            labels = _within_limits(leader, evidence, limits, starts)
+    run.report(1.0)
+    return labels
+
+
+def repeat_most_evident(
+    graph: Graph, name: ObjectiveName, limits: Constraints, repeats: int, run: Run
+) -> list[Indices]:
+    """Partitions from runs that share nothing, not even a warm start."""
+    return run_independently(run, _once, (graph, name, limits), range(repeats), Stream.REPEATS)
+
+
+def _once(job: tuple[Graph, ObjectiveName, Constraints], _: int, run: Run) -> Indices:
+    graph, name, limits = job
+    return most_evident(Evidence(graph), name, limits, run)
+
+
+def _climb_and_search(climbers: list["_Climber"], starts: list[Indices], run: Run) -> None:
+    """Each reading makes its first climbs, and those that may still win go on."""
+    for climber in climbers:
+        for labels in starts:
+            climber.offer(labels)
+    tasks = [task for climber in climbers for task in climber.climbs(FIRST_RESOLUTIONS)]
+    climbed = iter(run.map(call, tasks, climbers[0].work))
+    for climber in climbers:
+        climber.take([next(climbed) for _ in FIRST_RESOLUTIONS])
+    leader = max(climbers, key=lambda each: each.best.bits)
+    for climber in climbers:
+        if leader.is_faint or climber.best.bits >= RIVAL * leader.best.bits:
+            climber.go_finer()
+            climber.search_longer()
+
+
+class _Climb(NamedTuple):
+    resolution: float
+    n_communities: int
+    """Before any were merged."""
+    choice: Choice
+
+
+class _Climber:
+    """The search under one reading of the edges. `best` is always a valid answer."""
+
+    def __init__(self, reading: Reading, name: ObjectiveName, run: Run) -> None:
+        self.reading, self.name, self.run = reading, name, run
+        neutral = neutral_resolution(reading.graph, name)
+        self.standard = Objective.of(reading.graph, name, neutral).standardised()
+        self.work = OPERATOR_STEPS * pass_work(self.standard.level)
+        self.ascent = Ascent(reading, run.rng(Stream.ASCENT, 0), run.halt)
+        self.best = self._judged(reading.whole)
+        self.n_climbs, self.is_confirmed = 0, False
+        self.finest = _Climb(0.0, 0, self.best)
+
+    @property
+    def is_faint(self) -> bool:
+        return self.best.bits < FAINT_BITS * len(self.reading.graph.indices) / 2
+
+    @property
+    def implied(self) -> float:
+        # Rounded, so that the scale of the weights cannot sway a search.
+        return float(f"{self.best.verdict.implied[self.name] or 1.0:.3g}")
+
+    @property
+    def first_passes(self) -> int:
+        small = len(self.reading.graph.indices) < SMALL_ARCS and self.run.effort != "thorough"
+        return PASSES[self.run.effort][0] * (LONGER**2 if small else 1)
+
+    def problem(self, resolution: float) -> Problem:
+        return Problem(replace(self.standard, penalty=self.standard.penalty * resolution))
+
+    def climbs(self, resolutions: Sequence[float]) -> list[partial[_Climb]]:
+        """Tasks that are independent of each other."""
+        first, self.n_climbs = self.n_climbs + 1, self.n_climbs + len(resolutions)
+        return [partial(self._climb, *job) for job in enumerate(resolutions, first)]
+
+    def take(self, climbs: list[_Climb]) -> None:
+        self.finest = max(self.finest, *climbs, key=lambda climb: climb.resolution)
+        self._combine([climb.choice for climb in climbs])
+        self.run.report(0.0)
+
+    def offer(self, labels: Indices) -> None:
+        self._combine([self._judged(self.run.call(self.ascent.moved, labels, work=self.work))])
+
+    def go_finer(self) -> None:
+        """Climb at rising resolutions, until one is well above what the best partition implies."""
+        for index in range(MOST_ROUNDS):
+            highest, implied = self.finest.resolution, self.implied
+            if self.best.bits <= 0:
+                resolutions = [highest / 2] if index == 0 else []
+                if self.finest.n_communities * SMALLEST_MEAN_SIZE < len(self.best.labels):
+                    resolutions += [2 * highest, 4 * highest]
+            elif implied > highest:  # and a partition that is too coarse implies too little
+                resolutions = [1.5 * implied, 6 * implied]
+            else:
+                resolutions = [4 * implied] if 2 * implied > highest else []
+            if not resolutions or self.run.out_of_time():
+                return
+            self.take(self.run.map(call, self.climbs(resolutions), self.work))
+
+    def search_longer(self) -> None:
+        """Swarms at the resolution that the best implies, each longer, while they gain much."""
+        (shortest, longest), passes = PASSES[self.run.effort], self.first_passes
+        if self.is_faint and not self.run.out_of_time():
+            afresh = min(shortest * LONGER**2, longest)
+            self.offer(search(self.problem(1.0), self.run, [], afresh))
+        elif self.is_confirmed and self.run.effort != "thorough":
+            return
+        while passes <= longest and self.best.bits > -DOUBT_BITS and not self.run.out_of_time():
+            before = self.best
+            self.offer(search(self.problem(self.implied), self.run, [before.labels], passes))
+            if _gained(before, self.best) < LARGE_GAIN:
+                return
+            passes *= LONGER
+
+    def _climb(self, index: int, resolution: float) -> _Climb:
+        labels = one_cycle(self.problem(resolution), self.run)
+        ascent = Ascent(self.reading, self.run.rng(Stream.ASCENT, index), self.run.halt)
+        count = int(np.count_nonzero(np.bincount(labels)))
+        return _Climb(resolution, count, self._judged(ascent.improved(labels)))
+
+    def _combine(self, found: list[Choice]) -> None:
+        """Keep the best of these and the earlier best, and cut it by the runner-up."""
+        ranked = sorted([self.best, *found], key=lambda choice: choice.bits, reverse=True)
+        self._keep_best(ranked)
+        self.is_confirmed = _gained(ranked[1], self.best) < SAME
+        if not self.is_confirmed:
+            parents = self.best.labels, ranked[1].labels
+            child = self.run.call(self.ascent.crossed, *parents, work=self.work)
+            self._keep_best([self.best, self._judged(child)])
+
+    def _keep_best(self, choices: list[Choice]) -> None:
+        labels = _best_by_component(choices, self.reading.nodes.components)
+        known = next((choice for choice in choices if choice.labels is labels), None)
+        self.best = known or self._judged(self.reading.grouped(self.reading.nodes, labels))
+
+    def _judged(self, groups: Groups) -> Choice:
+        return Choice(groups.labels, self.reading.judge(groups))
 
 
 def _gained(before: Choice, after: Choice) -> float:
-    return (_bits(after) - _bits(before)) / max(abs(_bits(before)), DOUBT_BITS)
+    if before.bits == -np.inf:
+        return np.inf if after.bits > -np.inf else 0.0
+    return (after.bits - before.bits) / max(abs(before.bits), DOUBT_BITS)
 
 
-def _rounded(resolution: float) -> float:
-    return float(f"{resolution:.3g}")
+def _best_by_component(choices: Sequence[Choice], components: Indices) -> Indices:
+    """Each component's best split, even one that is behind leaving it whole."""
+    bits = np.array([np.where(v.cost > 0, v.by_component, -np.inf) for _, v in choices])
+    near_best = bits >= bits.max(axis=0) - 1e-6
+    if near_best.all(axis=1).any():
+        return choices[near_best.all(axis=1).argmax()].labels
+    winners, n_nodes = near_best.argmax(axis=0)[components], len(components)
+    own = np.choose(winners, [choice.labels for choice in choices])
+    labels = (own + winners * n_nodes).astype(np.uint32)
+    renumber(labels, len(choices) * n_nodes)
+    return labels
 
 
-class Chooser:
-    """Searches one graph at any resolution, and judges what it finds."""
-
-    def __init__(self, evidence: Evidence, name: ObjectiveName, limits: Constraints, run: Run):
-        self.evidence, self.name, self.limits, self.run = evidence, name, limits, run
-        self.first = first_resolution(evidence.graph, name)
-        self.standard = Objective.of(evidence.graph, name, self.first).standardised()
-        self.small = len(evidence.graph.indices) < SMALL_ARCS
-
-    def best(self, starts: Sequence[Indices] = (), islands: int = 1) -> Choice:
-        """A component stays whole where its best split is clearly behind that."""
-        passes, longest = PASSES[self.run.effort]
-        passes *= LONGER**2 if self.small and self.run.effort != "thorough" else 1
-        with self.run.stage(0.5, 0.5, scored=False):
-            best = self._best_rung()
-            resolution, gaining = best.resolution, True
-            while gaining and not self.run.out_of_time():
-                again = self.search(resolution, passes, [*starts, best.labels])
-                gaining = passes < longest and _gained(best, again) > LARGE_GAIN
-                best, starts, passes = max(again, best, key=_bits), (), LONGER * passes
-                resolution = self._implied(best, inf)
-            if self.small or self.run.effort == "thorough":
-                best = self.refitted(best, passes // LONGER)
-            if islands > 1:
-                labels = search_islands(self._problem(best.resolution), [], islands, self.run)
-                best = max(best, self._judged(best.resolution, labels), key=_bits)
-        self.run.report(1.0)
-        return self._whole_where_unfounded(best)
-
-    def search(self, resolution: float, passes: int, starts: Sequence[Indices] = ()) -> Choice:
-        return self._judged(resolution, search(self._problem(resolution), self.run, starts, passes))
-
-    def refitted(
-        self, best: Choice, passes: int, highest: float = inf, slack: float = 0.0
-    ) -> Choice:
-        """Search again at the resolution that a partition implies, while the evidence rises.
-
-        It may instead fall by the share `slack` in each step.
-        """
-        for _ in range(REFITS):
-            implied = self._implied(best, highest)
-            change = max(implied / best.resolution, best.resolution / implied)
-            if change < SAME_RESOLUTION or self.run.out_of_time():
-                break
-            again = self.search(implied, passes, [best.labels])
-            if _gained(best, again) <= -slack:
-                break
-            best = again
-        return best
-
-    def _implied(self, choice: Choice, highest: float) -> float:
-        implied = choice.verdict.implied_resolution if self.name == "modularity" else None
-        return _rounded(min(implied or choice.resolution, highest))
-
-    def _best_rung(self) -> Choice:
-        """In doubling steps, up and then down, while the evidence of one climb rises."""
-        best = latest = self._climb(self.first)
-        with suppress(HaltedError):
-            for _ in range(MOST_RUNGS):
-                # A coarse partition implies too little, so a step to that never overshoots much.
-                stride = self._implied(latest, inf) / latest.resolution / 2
-                latest = self._climb(2 * latest.resolution * max(stride, 1))
-                if _bits(latest) > _bits(best):
-                    best = latest
-                elif _bits(best) > 0 or self._too_fine(latest):
-                    break
-            while LOWEST_RUNG * self.first < best.resolution <= self.first:
-                lower = self._climb(best.resolution / 2)
-                if _bits(lower) <= _bits(best) or _bits(lower) == 0:
-                    break
-                best = lower
-            for factor in (sqrt(2), sqrt(0.5)) if self.small else ():
-                half = self._climb(best.resolution * factor)
-                if _bits(half) > _bits(best) and _bits(half) != 0:
-                    return half
-        return best
-
-    def _too_fine(self, choice: Choice) -> bool:
-        count = int(np.count_nonzero(np.bincount(choice.labels)))
-        return self.limits.n_communities is not None or (
-            count * max(SMALLEST_MEAN_SIZE, 2 * self.limits.min_size) > len(choice.labels)
-        )
-
-    def _problem(self, resolution: float) -> Problem:
-        penalty = self.standard.penalty * resolution / self.first
-        return Problem(replace(self.standard, penalty=penalty), self.limits)
-
-    def _climb(self, resolution: float) -> Choice:
-        if self.run.history and self.run.out_of_time():
-            raise HaltedError
-        resolution = _rounded(resolution)
-        return self._judged(resolution, climb(self._problem(resolution), self.run))
-
-    def _judged(self, resolution: float, labels: Indices) -> Choice:
-        return Choice(resolution, labels, self.evidence.of(labels))
-
-    def _whole_where_unfounded(self, best: Choice) -> Choice:
-        bits, components = best.verdict.by_component, self.evidence.components
-        whole = bits < -DOUBT_BITS
-        if bits[~whole].sum() < -DOUBT_BITS:  # many small doubts add up
-            whole = bits < 0
-        whole &= self._may_stay_whole()
-        keys = np.where(whole[components], len(components) + components, best.labels)
-        labels = np.unique(keys, return_inverse=True)[1].astype(np.uint32)
-        if not whole.any():
-            return best._replace(labels=labels)
-        verdict = self.evidence.of(labels)
-        return Choice(best.resolution if verdict.bits else self.first, labels, verdict)
-
-    def _may_stay_whole(self) -> np.ndarray:
-        """For each component, whether the constraints are sure to hold if it is one community."""
-        limits, sizes = self.limits, self.evidence.sizes
-        # A smallest size may have been met by pooling components.
-        pooled = limits.min_size > 1 and len(sizes) > 1
-        free = limits.pins is None and limits.n_communities is None and not pooled
-        return (sizes <= (limits.max_size or inf)) & free
-
-
-def first_resolution(graph: Graph, name: ObjectiveName) -> float:
-    """Where the null term expects as much weight as the graph has."""
-    if name == "modularity" or not len(graph.weights):
-        return 1.0
-    return _rounded(graph.weights.sum() / (1 + graph.directed) / graph.n_nodes**2)
+def _within_limits(
+    climber: _Climber, evidence: Evidence, limits: Constraints, starts: Sequence[Indices]
+) -> Indices:
+    """Where the best partition breaks a limit: the best that swarms find which keep to them all."""
+    run, found = climber.run, [labels for labels in starts if limits.met_by(labels)]
+    for resolution in dict.fromkeys([climber.implied, 1.0, 2 * climber.implied]):
+        if found and run.out_of_time():
+            break
+        problem = replace(climber.problem(resolution), constraints=limits)
+        found.append(search(problem, run, [climber.best.labels], LONGER * climber.first_passes))
+    best = max(found, key=lambda labels: evidence.of(labels).bits)
+    ascent = climber.ascent
+    moved = ascent.connected(ascent.moved(evidence.within_components(best)).labels)
+    whole = evidence.whole_where_unfounded(best, evidence.of(best))
+    allowed = filter(limits.met_by, [best, moved, whole])
+    return max(allowed, key=lambda labels: evidence.of(labels).bits)

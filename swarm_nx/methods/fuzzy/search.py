@@ -8,9 +8,10 @@ from scipy.sparse import triu
 from swarm_nx.embedding import MAX_MODES, Spectrum, walk_spectrum
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Floats, Indices
-from swarm_nx.methods.communities.evidence import CHANCE_BITS, Evidence
-from swarm_nx.methods.communities.problem import Constraints
-from swarm_nx.methods.communities.resolution import Chooser
+from swarm_nx.methods.communities import search as bats
+from swarm_nx.methods.communities.evidence import CHANCE_BITS, DOUBT_BITS, Evidence
+from swarm_nx.methods.communities.objective import Objective
+from swarm_nx.methods.communities.problem import Constraints, Problem
 from swarm_nx.methods.fuzzy.colony import FEW, Colony
 from swarm_nx.methods.fuzzy.overlap import Fuzzy, crisp, crisp_modularity, read_overlap
 from swarm_nx.metrics.covers import fuzzy_modularity
@@ -32,6 +33,8 @@ CLIQUE_DENSITY = 0.75  # but groups this dense speak for themselves
 MAX_RESOLUTION = 2.0
 # Shared nodes tie communities together, which a partition's evidence holds against a finer cut.
 OVERLAP_SLACK = 0.25
+REFITS = 3  # at most; the implied resolution barely moves after that
+SAME_RESOLUTION = 1.05  # within this factor a refit would change nothing
 BAT_PASSES = {"fast": 40, "normal": 130, "thorough": 1000}
 
 
@@ -144,13 +147,24 @@ def _exactly(graph: Graph, spectrum: Spectrum, k: int, run: Run) -> _Choice:
 
 def _seeded(graph: Graph, k: int | None, run: Run) -> _Choice:
     """A partition by bat swarm: with k communities, or as fine as the edges bear out."""
-    chooser = Chooser(Evidence(graph), "modularity", Constraints(k), run)
-    with run.stage(0.8, 0.8, scored=False):
-        best = chooser.search(1.0, BAT_PASSES[run.effort])
-        if not k:
-            best = chooser.refitted(best, BAT_PASSES[run.effort], MAX_RESOLUTION, OVERLAP_SLACK)
-    labels = np.unique(best.labels, return_inverse=True)[1].astype(np.uint32)
-    resolution = best.resolution
+
+    def at(resolution: float, starts: list[Indices]) -> Indices:
+        problem = Problem(Objective.of(graph, "modularity", resolution), Constraints(k))
+        with run.stage(0.8, 0.8, scored=False):
+            return bats.search(problem, run, starts, BAT_PASSES[run.effort])
+
+    evidence, resolution, labels = Evidence(graph), 1.0, at(1.0, [])
+    for _ in range(0 if k else REFITS):
+        verdict = evidence.of(labels)
+        implied = float(f"{min(verdict.implied['modularity'] or resolution, MAX_RESOLUTION):.3g}")
+        if max(implied / resolution, resolution / implied) < SAME_RESOLUTION or run.out_of_time():
+            break
+        again = at(implied, [labels])
+        loss = verdict.bits - evidence.of(again).bits
+        if loss >= OVERLAP_SLACK * max(abs(verdict.bits), DOUBT_BITS):
+            break
+        labels, resolution = again, implied
+    labels = np.unique(labels, return_inverse=True)[1].astype(np.uint32)
     scores = {int(labels.max()) + 1: crisp_modularity(graph, labels, resolution)}
     return _Choice(labels, scores, resolution)
 

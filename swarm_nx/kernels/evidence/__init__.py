@@ -1,0 +1,1 @@
+"""The evidence for a partition: its terms, and the moves that raise it."""
