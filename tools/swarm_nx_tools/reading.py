@@ -291,18 +291,23 @@ def with_group_column(
 
 
 def read_like(found: Any, path: str) -> Any:
-    """The network or table behind a saved result, read with default options."""
-    table = MatrixInput.model_validate({"path": path})
-    kind = getattr(found, "kind", None)
-    if kind and found.reading_options():
-        return GraphFileOptions().read_searched(found, path)
-    if kind not in ("clusters", "biclusters", "candidates", None) or table.holds_network():
-        return GraphInput.model_validate({"path": path}).read_graph()
+    """The network or table behind a saved result, read with the options that it was read with."""
+
+    def reader(kind: type[Request], **others: Any) -> Any:
+        known = found.origin.options.keys() & kind.model_fields.keys()
+        return kind.model_validate({name: found.origin.options[name] for name in known} | others)
+
+    if found.reading_options():
+        return reader(GraphFileOptions).read_searched(found, path)
+    if found.of_a_network:
+        return reader(GraphInput, path=path).read_graph()
+    table = reader(MatrixInput, path=path)
+    if found.origin.options.get("graph", table.holds_network()):
+        return reader(GraphFileOptions).read_graph_file(path)
     read = table.read_matrix(None)
+    numbers = read.frame.rename(columns=str)
     return (
-        read.frame.rename(columns=str)
-        if kind == "biclusters"
-        else with_text(read.frame.rename(columns=str), read.text)
+        numbers if found.kind == "biclusters" or table.transpose else with_text(numbers, read.text)
     )
 
 

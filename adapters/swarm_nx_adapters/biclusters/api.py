@@ -137,6 +137,7 @@ def bat_biclusters(
             bar=bar,
             asked=n_biclusters,
             nodes=[matrix.rows[row] for row in rows.tolist()],
+            all_columns=[matrix.columns[column] for column in columns.tolist()],
             counts=levels.counts,
             log2=levels.log2,
             figures=summarise(matrix.values, [(b.rows, b.columns) for b in blocks], each),

@@ -19,7 +19,7 @@ from swarm_nx.methods.modules.settings import ModuleSettings
 from swarm_nx.options import published_settings, takes
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress
-from swarm_nx_adapters.evaluation.enrichment import top_terms, usual_background
+from swarm_nx_adapters.evaluation.terms import top_terms, usual_background
 from swarm_nx_adapters.hosts import Weights, as_cover, indexed_edges, seeded
 from swarm_nx_adapters.inputs.annotations import ROOTS, Annotations, as_annotations, node_attribute
 from swarm_nx_adapters.inputs.edges import EdgeList, as_indices

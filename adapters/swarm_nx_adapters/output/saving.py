@@ -106,13 +106,13 @@ def group_table(result: Result, data: Any) -> Any:
     table = describe(result, data)
     own = {name: list(map(_listed, cells)) for name, cells in members.items()}
     first = table.columns.get_loc("n_columns" if "n_columns" in table else "size") + 1
-    return table.iloc[:, :first].assign(**own).join(table.iloc[:, first:].map(_flat))
+    return table.iloc[:, :first].assign(**own).join(table.iloc[:, first:].map(flat_cell))
 
 
 def node_table(result: Result, data: Any) -> Any:
     """What `describe` says of each node, in cells that any table can hold."""
     table = describe(result, data, by="node")
-    return table.assign(strongest_ties=table["strongest_ties"].map(_flat))
+    return table.assign(strongest_ties=table["strongest_ties"].map(flat_cell))
 
 
 def _listed(cell: Any) -> Any:
@@ -121,7 +121,7 @@ def _listed(cell: Any) -> Any:
     return "|".join(cell) if isinstance(cell, list) else cell
 
 
-def _flat(cell: Any) -> Any:
+def flat_cell(cell: Any) -> Any:
     if isinstance(cell, dict):
         return "; ".join(f"{name}={value:.6g}" for name, value in list(cell.items())[:MOST_LISTED])
     return "; ".join(map(str, cell)) if isinstance(cell, list) else cell

@@ -79,6 +79,8 @@ class Result(_Declared):
     """What files and tables call one of its groups, and several."""
     are_complexes: ClassVar[bool | None] = None
     """Whether `evaluate` leads with the metrics of complexes. None decides by what is left out."""
+    of_a_network: ClassVar[bool] = True
+    """Whether its search takes only networks. If not, its input is read as a table or as either."""
     unsaved: ClassVar[tuple[str, ...]] = ()
     """The fields that the class saves in a form of its own."""
 
@@ -182,6 +184,14 @@ class Result(_Declared):
     def scored_against(self, reference: Any) -> tuple[Any, Any, list[str]]:
         """The groups that `evaluate` scores, the reference in their terms, and notes on that."""
         return self, reference, []
+
+    def tested_sides(self) -> list[tuple[list[set[Any]], list[Hashable]]]:
+        """`tested_sets`, and the same for any other kind of member that its groups have."""
+        return [self.tested_sets()]
+
+    def guiding_terms(self) -> list[str]:
+        """The annotations that steered its search, which therefore cannot be tested on it."""
+        return []
 
     def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
         """The groups that `enrich` tests, and all that they were drawn from."""

@@ -83,8 +83,8 @@ class Biclusters(Result, list[Bicluster]):
         The number of biclusters wanted.
     counts, log2
         As in `Clusters`. The figures and profiles are of the values after those.
-    nodes : sequence
-        The rows that were searched, which are the background of `enrich`.
+    nodes, all_columns : sequence
+        The rows and the columns that were searched, which are the background of `enrich`.
     shape, mode, variant
         Of the input and of the search.
     run, notes
@@ -92,6 +92,7 @@ class Biclusters(Result, list[Bicluster]):
     """
 
     kind = "biclusters"
+    of_a_network = False
 
     items: InitVar[Iterable[Bicluster]]
     shape: tuple[int, int]
@@ -104,6 +105,7 @@ class Biclusters(Result, list[Bicluster]):
     log2: bool = False
     figures: dict[str, Any]
     nodes: Sequence[Hashable] = ()
+    all_columns: Sequence[Hashable] = ()
 
     def __post_init__(self, items: Iterable[Bicluster]) -> None:
         self[:] = items
@@ -174,6 +176,9 @@ class Biclusters(Result, list[Bicluster]):
             "rows": [set(item.rows) for item in self],
             "columns": [set(item.columns) for item in self],
         }
+
+    def tested_sides(self) -> list[tuple[list[set[Any]], list[Hashable]]]:
+        return [self.tested_sets(), ([set(item.columns) for item in self], list(self.all_columns))]
 
     def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
         """Of a result saved in format 1, the other rows are not known."""

@@ -39,6 +39,7 @@ class Candidates(Result):
     """
 
     kind = "candidates"
+    of_a_network = False
     unsaved = ("table",)
 
     table: pd.DataFrame

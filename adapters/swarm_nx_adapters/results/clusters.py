@@ -51,6 +51,7 @@ class Clusters(Partition):
     """
 
     kind = "clusters"
+    of_a_network = False
     are_complexes = False
 
     centers: Floats

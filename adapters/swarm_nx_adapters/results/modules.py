@@ -80,6 +80,9 @@ class Modules(Groups):
     def group_names(self) -> list[str]:
         return self.names
 
+    def guiding_terms(self) -> list[str]:
+        return self.guide_terms
+
     def own_columns(self) -> Columns:
         own = {"module": range(len(self)), "name": self.names, "score": self.scores}
         return own | super().own_columns()

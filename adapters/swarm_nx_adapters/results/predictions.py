@@ -81,6 +81,7 @@ class Predictions(Scored, Result):
     """
 
     kind = "predictions"
+    of_a_network = False
     method = "selection"
 
     rows: list[Hashable]

@@ -82,6 +82,7 @@ class Selection(Scored, Result):
     """
 
     kind = "selection"
+    of_a_network = False
     unsaved = ("model",)
 
     features: list[Hashable]

@@ -1,32 +1,41 @@
 """`swarm-nx enrich`."""
 
 import json
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.examples import is_example
-from swarm_nx_tools.reading import read_like
-from swarm_nx_tools.replies import LISTING_BYTES, Reply, shortened, wrote
-from swarm_nx_tools.request import FileRequest, InputFile, Outcome
+from swarm_nx_tools.reading import GraphInput, MatrixInput, read_like
+from swarm_nx_tools.replies import LISTING_BYTES, Reply, fitting_names, shortened, wrote
+from swarm_nx_tools.request import FileRequest, InputFile, Outcome, Role
 
 SIGNIFICANT_FDR = 0.05
 SHOWN_TERMS = 20
+TERMS_A_GROUP, TERMS_OF_A_LIST = 3, 25
+NAME_LIST_BYTES = 400
 
 
 class EnrichRequest(FileRequest):
-    path: InputFile = Field(description="A result_id, or any file of groups.")
+    path: Annotated[InputFile, Role.OPTIONAL] = Field(
+        None, description="A result_id, any file of groups, or a list of genes."
+    )
     annotations: InputFile = Field(None, description="GO terms, a GMT, or one gene a line.")
-    genes: list[str] = Field([], description="Or rank the groups by these.")
+    genes: list[str] = Field(
+        [], description="Rank the groups by these. Without path, test them for terms."
+    )
     attribute: str | None = Field(None, description="Or test this node attribute or column.")
-    data: InputFile = Field(None, description="What was searched, for attribute.")
+    data: InputFile = Field(
+        None, description="The graph, table or sample sheet with that attribute."
+    )
     ontology: InputFile = Field(None, description="go-basic.obo.")
     aliases: InputFile = Field(None, description="As for modules.")
     background: InputFile = Field(None, description="A list of names. Default: those searched.")
     group_column: str | None = Field(None, description="Of path.")
-    top: int = Field(3, ge=1, description="Terms a group.")
+    top: int | None = Field(None, ge=1, description="The most terms for each group.")
 
 
 class Finding(BaseModel):
@@ -37,43 +46,38 @@ class Finding(BaseModel):
     background: int = Field(description="Names with the term, in the whole background.")
     p_value: float | None
     fdr: float | None
-
-    def line(self) -> str:
-        tested = "-" if self.fdr is None else f"{self.fdr:.2g}"
-        return (
-            f"  {self.group:>5}  {self.hits:>5,}  {self.background:>7,}  {tested:>8}  {self.name}"
-        )
+    members: list[str] = Field(description="The first of its hits.")
 
 
 class EnrichReply(Reply):
     n_significant: int | None = Field(description="Groups with a term at an FDR below 0.05.")
     terms: list[Finding] = Field(description="Each group's best term first, the strongest first.")
+    not_found: list[str] = Field(description="The first listed genes that could not be tested.")
+    finding: str
     output: str | None
 
     def summary(self) -> list[str]:
-        headline = (
-            f"{self.n_significant or 0:,} groups have a term at a false-discovery rate below 0.05."
-        )
-        lines = ["The terms are labels, not tests." if self.n_significant is None else headline]
-        if self.terms:
-            lines += [
-                "  group   hits  overall       fdr  term",
-                *map(Finding.line, self.terms[:SHOWN_TERMS]),
-            ]
-        return lines + self.notes + wrote(self.output)
+        from swarm_nx_adapters.results.summary import Summary, Table
+
+        shown = "group", "hits", "background", "fdr", "name"
+        columns = {name: [vars(term)[name] for term in self.terms] for name in shown}
+        members = {"members": lambda row: self.terms[row].members}
+        table = Table("Terms", columns, None, SHOWN_TERMS, {"fdr": ".2g"}, members)
+        return Summary([], [self.finding], self.notes, [table], wrote(self.output)).lines()
 
 
 def enrich(request: EnrichRequest) -> Outcome[EnrichReply]:
-    """Which terms are over-represented in each group? Or which groups hold a list of genes?"""
-    groups = _groups(request)
-    annotations, data = _annotations(request), request.searched(request.path)
-    if request.data is not None:
-        data = read_like(groups, request.data)
-    background = None if request.background is None else _names(request.background)
-    table = swarm_nx_adapters.enrich(
-        groups, annotations, background=background, top=request.top, data=data
-    )
-    notes = [*getattr(annotations, "notes", ()), *table.attrs["notes"]]
+    """Which terms are over-represented in each group, or in a gene list? Which groups hold it?"""
+    from swarm_nx_adapters.evaluation.names import read_gene_list
+    from swarm_nx_adapters.output.saving import flat_cell
+
+    groups, is_list = _groups(request)
+    annotations, data = _annotations(request, groups)
+    background = None if request.background is None else read_gene_list(request.background)
+    top = request.top or (TERMS_OF_A_LIST if is_list else TERMS_A_GROUP)
+    table = swarm_nx_adapters.enrich(groups, annotations, background=background, top=top, data=data)
+    read = annotations.notes if isinstance(annotations, swarm_nx_adapters.Annotations) else []
+    notes = [*read, *table.attrs["notes"]]
     ranked = table.assign(place=table.groupby("group").cumcount())
     ranked = ranked.sort_values(
         ["place", "p_value" if "p_value" in table else "group"], kind="stable"
@@ -84,49 +88,107 @@ def enrich(request: EnrichRequest) -> Outcome[EnrichReply]:
         tests = {
             name: float(f"{row[name]:.3g}") if name in row else None for name in ("p_value", "fdr")
         }
-        term = Finding.model_validate(row | texts | tests)
+        members = {"members": fitting_names(row["members"], NAME_LIST_BYTES)}
+        term = Finding.model_validate(row | texts | tests | members)
         if (room := room - len(json.dumps(term.model_dump()))) < 0:
             break
         terms.append(term)
     if len(table) > min(len(terms), SHOWN_TERMS) and request.output is None:
         notes.append(f"There are {len(table):,} rows; {option('output', 'FILE')} writes them all.")
     significant = table.group[table.fdr < SIGNIFICANT_FDR].nunique() if "fdr" in table else None
-    reply = EnrichReply(n_significant=significant, terms=terms, output=request.output, notes=notes)
-    return Outcome(reply, table=table)
+    reply = EnrichReply(
+        finding=_finding(
+            table, significant, top if is_list else None, ranks=isinstance(annotations, list)
+        ),
+        n_significant=significant,
+        terms=terms,
+        not_found=fitting_names(table.attrs["not_found"], 2 * NAME_LIST_BYTES),
+        output=request.output,
+        notes=notes,
+    )
+    return Outcome(reply, table=table.assign(members=table["members"].map(flat_cell)))
 
 
-def _groups(request: EnrichRequest) -> Any:
+def _finding(table: Any, n_groups: int | None, most_terms: int | None, ranks: bool) -> str:
+    """`most_terms` is given for a list of genes, and says where its table was cut."""
+    from swarm_nx_adapters.results.summary import counted
+
+    if n_groups is None:
+        return "The terms are labels, not tests."
+    rate = f"at a false-discovery rate below {SIGNIFICANT_FDR}"
+    if most_terms:
+        n_terms = int((table["fdr"] < SIGNIFICANT_FDR).sum())
+        some = "At least " if n_terms == most_terms else ""
+        return f"{some}{counted(n_terms, 'term is', 'terms are')} over-represented, {rate}."
+    held = "more of the listed names than chance explains" if ranks else "a term"
+    return f"{counted(n_groups, 'group has', 'groups have')} {held}, {rate}."
+
+
+def _groups(request: EnrichRequest) -> tuple[Any, bool]:
+    """The groups, and whether they are one list of genes."""
+    from swarm_nx_adapters.evaluation.names import as_gene_list
     from swarm_nx_adapters.formats.biclusters import holds_biclusters
 
-    path = str(request.path)
+    path = request.path
+    if path is None:
+        if not (request.genes and request.annotations):
+            raise InputError(
+                f"Give a path, or a list to test as {option('genes')} with {option('annotations')}."
+            )
+        return as_gene_list(",".join(request.genes)), True
     if request.is_result(path):
-        return request.earlier(path).result
+        return request.earlier(path).result, False
     if not is_example(path) and holds_biclusters(path, None):
-        return [set(rows) for rows, _ in swarm_nx_adapters.read_biclusters(path)]
-    return swarm_nx_adapters.read_groups(
-        path, group_column=request.group_column, aliases=request.aliases
+        return [set(rows) for rows, _ in swarm_nx_adapters.read_biclusters(path)], False
+    groups = swarm_nx_adapters.read_groups(
+        path,
+        group_column=request.group_column,
+        aliases=request.aliases,
+        layout="lines" if _is_one_column(path) else "auto",
     )
+    if len(groups) == 1 or all(len(group) == 1 for group in groups):
+        return [name for group in groups for name in sorted(group)], True
+    return groups, False
 
 
-def _annotations(request: EnrichRequest) -> Any:
+def _annotations(request: EnrichRequest, groups: Any) -> tuple[Any, Any]:
+    """The `annotations` and the `data` of the function."""
+    from swarm_nx_adapters.evaluation.names import read_gene_list
+
+    path, genes = request.annotations, request.genes if request.path else []
+    if sum(map(bool, (path, genes, request.attribute))) != 1:
+        named = ", ".join(option(name) for name in ("annotations", "genes", "attribute"))
+        raise InputError(f"Give one of {named}.")
+    if request.attribute:
+        return _attribute(request, request.attribute, groups)
+    if request.data is not None:
+        raise InputError(f"{option('data', bare=True)} is for {option('attribute')}. Leave it out.")
+    if path is None:
+        return genes, None
+    if _is_one_column(path):
+        return read_gene_list(path), None
+    read = swarm_nx_adapters.read_annotations
+    return read(path, ontology=request.ontology, aliases=request.aliases), None
+
+
+def _attribute(request: EnrichRequest, name: str, groups: Any) -> tuple[Any, Any]:
+    from swarm_nx_adapters.formats.labels import Wanted, read_labels
+    from swarm_nx_adapters.results.base import Result
+
+    path = request.data
+    if path is None:
+        return name, request.searched(request.path)
+    if MatrixInput.model_validate({"path": path}).holds_network(by_rows=False):
+        return name, GraphInput.model_validate({"path": path}).read_graph()
+    sides = groups.tested_sides() if isinstance(groups, Result) else [(groups, [])]
+    if isinstance(groups, Result) and Path(path).name == groups.origin.name and not sides[1:]:
+        return name, read_like(groups, path)
+    known = {str(each) for sets, others in sides for each in set(others).union(*sets)}
+    return read_labels(path, Wanted(name, sorted(known), remedy=option("attribute")))[0], None
+
+
+def _is_one_column(path: str) -> bool:
     from swarm_nx_adapters.formats.source import open_source
     from swarm_nx_adapters.formats.table import open_table
 
-    path = request.annotations
-    if sum(map(bool, (path, request.genes, request.attribute))) != 1:
-        named = ", ".join(option(name) for name in ("annotations", "genes", "attribute"))
-        raise InputError(f"Give one of {named}.")
-    if path is None:
-        return request.genes or request.attribute
-    if not is_example(path) and open_table(open_source(path), ragged=True).width == 1:
-        return _names(path)
-    return swarm_nx_adapters.read_annotations(
-        path, ontology=request.ontology, aliases=request.aliases
-    )
-
-
-def _names(path: str) -> list[str]:
-    lines = swarm_nx_adapters.read_groups(path, layout="lines")
-    if len(lines) > 1 and max(map(len, lines)) > 1:
-        raise InputError(f"{path} has several names on a line. Give one a line.")
-    return sorted(set().union(*lines))
+    return not is_example(path) and open_table(open_source(path), ragged=True).width == 1
