@@ -23,7 +23,10 @@ def _controller() -> ThreadpoolController:
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     with _lock:
-        _limits.append(_limits[0] if _limits else _controller().limit(limits=1, user_api="blas"))
+        if not _limits:
+            limit = _controller().limit(limits=1, user_api="blas")
+            _let_other_threads_set_limits()
+        _limits.append(_limits[0] if _limits else limit)
     try:
         yield
     finally:
@@ -31,3 +34,10 @@ def one_blas_thread() -> Iterator[None]:
             limit = _limits.pop()
             if not _limits:
                 limit.restore_original_limits()
+                _let_other_threads_set_limits()
+
+
+def _let_other_threads_set_limits() -> None:
+    """From 3.8, threadpoolctl ignores all threads but the first until a `with` block ends there."""
+    with _controller().limit(limits=None):
+        pass

@@ -8,6 +8,7 @@ the number of communities.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from inspect import signature
 from itertools import islice
 from typing import Any
 
@@ -115,11 +116,9 @@ def _block_modes(
     """None where so few modes are wanted that Lanczos, which is more exact, is quick too."""
     if walk.shape[0] < BLOCK_NODES or most < BLOCK_MODES:
         return None
-    from scipy.sparse.linalg import eigsh
-
     operator = _deflated(walk, np.empty(0), np.empty((walk.shape[0], 0)), run)
-    start = run.rng(Stream.EMBEDDING, 0, 0).normal(size=walk.shape[0])
-    ends = eigsh(operator, 2, which="BE", v0=start, tol=1e-2, return_eigenvectors=False)
+    rng = run.rng(Stream.EMBEDDING, 0, 0)
+    ends = _lanczos(operator, 2, rng, which="BE", tol=1e-2, return_eigenvectors=False)
     subspace = Subspace(walk, run, 1.03 * float(ends.min()), 1.03 * float(ends.max()))
     count_above = subspace.counter()
     wanted = np.clip(count_above(noise), fewest, most)
@@ -134,15 +133,13 @@ def _sparse_modes(
     walk: Any, noise: float, fewest: int, most: int, run: Run
 ) -> tuple[Floats, Floats]:
     """Lanczos in batches, each on what the last left, since one run can miss a repeated value."""
-    from scipy.sparse.linalg import eigsh
-
     n = walk.shape[0]
     values, vectors, batch = np.empty(0), np.empty((n, 0)), fewest if fewest == most else 16
     while True:
         rest = _deflated(walk, values, vectors, run)
-        start = run.rng(Stream.EMBEDDING, len(values)).normal(size=n)
+        rng = run.rng(Stream.EMBEDDING, len(values))
         try:
-            found, modes = eigsh(rest, min(batch, n // 3), which="LA", v0=start, tol=TOLERANCE)
+            found, modes = _lanczos(rest, min(batch, n // 3), rng, which="LA", tol=TOLERANCE)
         except HaltedError:
             if len(values) < fewest:
                 raise
@@ -153,6 +150,15 @@ def _sparse_modes(
         if found.max() <= bar:
             return values, vectors
         batch = min(len(values), 64) if found.min() > bar else 2
+
+
+def _lanczos(operator: Any, count: int, rng: np.random.Generator, **options: Any) -> Any:
+    from scipy.sparse.linalg import eigsh
+
+    # Where few eigenvalues differ, it restarts at random. Only a recent scipy takes a seed for that.
+    if "rng" in signature(eigsh).parameters:
+        options["rng"] = rng
+    return eigsh(operator, count, v0=rng.normal(size=operator.shape[0]), **options)
 
 
 def _check_time(run: Run) -> None:
