@@ -155,7 +155,7 @@ def _sparse_modes(
 def _lanczos(operator: Any, count: int, rng: np.random.Generator, **options: Any) -> Any:
     from scipy.sparse.linalg import eigsh
 
-    # Where few eigenvalues differ, it restarts at random. Only a recent scipy takes a seed for that.
+    # Where few eigenvalues differ, it restarts at random. Only a recent scipy can seed that.
     if "rng" in signature(eigsh).parameters:
         options["rng"] = rng
     return eigsh(operator, count, v0=rng.normal(size=operator.shape[0]), **options)

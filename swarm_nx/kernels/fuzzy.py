@@ -8,6 +8,7 @@ from math import log1p
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from swarm_nx.kernels.jit import Floats, Indices, inline, kernel
 
@@ -112,14 +113,12 @@ def _explain(
 
 
 @kernel
-def inner_weight(indptr: Indices, indices: Indices, weights: Floats, cover: Cover) -> float:
-    """The weight of the arcs whose ends have a community in common."""
-    (held, counts), total = cover, 0.0
+def shared_arcs(indptr: Indices, indices: Indices, cover: Cover) -> NDArray[np.bool_]:
+    """For each arc, whether its ends have a community in common."""
+    (held, counts), shared = cover, np.zeros(len(indices), np.bool_)
     for node in range(len(counts)):
         for arc in range(indptr[node], indptr[node + 1]):
-            shared = False
             for mine in range(counts[node]):
                 for theirs in range(counts[indices[arc]]):
-                    shared |= held[node, mine] == held[indices[arc], theirs]
-            total += weights[arc] * shared
-    return total
+                    shared[arc] |= held[node, mine] == held[indices[arc], theirs]
+    return shared

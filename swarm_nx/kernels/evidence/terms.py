@@ -98,6 +98,17 @@ def shared_cost(size: float, count: float, log_factorials: Floats) -> float:
 
 
 @kernel
+def binomial_fit(
+    seen: float, expected: float, pairs: float, edges: float, all_pairs: float
+) -> float:
+    """Of one density for some of a graph's pairs of nodes, and another for the rest."""
+    if not is_dense(seen, expected, pairs):
+        return 0.0
+    rest = surprise(edges - seen, edges - expected, all_pairs - pairs, True)
+    return surprise(seen, expected, pairs, True) + rest
+
+
+@kernel
 def total_groups(items: Items, labels: Indices, n_groups: int, unit: Floats) -> Floats:
     """The totals of each group, none of which may span components."""
     indptr, indices, weights, parts, components = items

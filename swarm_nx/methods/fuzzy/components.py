@@ -15,6 +15,7 @@ from swarm_nx.graph import Graph
 from swarm_nx.methods.communities import search as bats
 from swarm_nx.methods.communities.objective import Objective
 from swarm_nx.methods.communities.problem import Problem
+from swarm_nx.methods.fuzzy.finer import divided_by_overlap
 from swarm_nx.methods.fuzzy.overlap import Fuzzy, crisp, read_overlap
 from swarm_nx.methods.fuzzy.published import search_published
 from swarm_nx.methods.fuzzy.search import (
@@ -114,7 +115,8 @@ def _all_tiny(graph: Graph, sizes: np.ndarray, run: Run) -> Fuzzy:
         labels[nodes] = np.where(divided[:, None], own, own[:, :1]).ravel()
         run.poll()
     _, example, homes = np.unique(labels, return_index=True, return_inverse=True)
-    return read_overlap(graph, homes.astype(np.uint32), run, parts=parts[example])
+    found = read_overlap(graph, homes.astype(np.uint32), run, parts=parts[example])
+    return divided_by_overlap(graph, found, run, parts)
 
 
 def _at_once(adjacency: Any, k: int, search: Search, run: Run) -> Found:

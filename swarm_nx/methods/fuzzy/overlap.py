@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from swarm_nx.graph import Graph
-from swarm_nx.kernels.fuzzy import Cover, choose_communities, inner_weight
+from swarm_nx.kernels.fuzzy import Cover, choose_communities, shared_arcs
 from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.metrics.covers import fuzzy_modularity, strongest, unit_rows
 from swarm_nx.run import Run
@@ -30,9 +30,17 @@ class Fuzzy(NamedTuple):
     """Ones."""
 
 
-def one_hot(labels: np.ndarray) -> Any:
-    n, k = len(labels), int(labels.astype(np.intp).max(initial=-1)) + 1
+def one_hot(labels: np.ndarray, least_columns: int = 0) -> Any:
+    n, k = len(labels), int(labels.astype(np.intp).max(initial=least_columns - 1)) + 1
     return csr_array((np.ones(n), labels, np.arange(n + 1)), (n, k))
+
+
+def as_rows(cover: Any, width: int = MOST_HELD) -> Cover:
+    """A sparse cover as the kernels hold it, with at most `width` communities for a node."""
+    counts, held = np.diff(cover.indptr), np.zeros((cover.shape[0], width), np.uint32)
+    slots = np.arange(cover.nnz) - np.repeat(cover.indptr[:-1], counts)
+    held[np.arange(width) < counts[:, None]] = cover.indices[slots < width]
+    return Cover(held, counts.clip(max=width).astype(np.uint32))
 
 
 def crisp(labels: np.ndarray) -> Fuzzy:
@@ -44,21 +52,29 @@ def crisp_modularity(graph: Graph, labels: np.ndarray, resolution: float = 1.0) 
 
 
 def read_overlap(
-    graph: Graph, home: Indices, run: Run, keep_all: bool = False, parts: np.ndarray | None = None
+    graph: Graph,
+    home: Indices,
+    run: Run,
+    keep_all: bool = False,
+    parts: np.ndarray | None = None,
+    start: Any = None,
 ) -> Fuzzy:
     """For a graph without isolates. Communities that lose all nodes go, unless `keep_all`.
 
-    Given each community's connected part of the graph, noise stays within a part.
+    Given each community's connected part of the graph, noise stays within a part. `start` is a
+    cover to begin from, which holds each node's home.
     """
-    parts = np.zeros(int(home.max()) + 1, np.intp) if parts is None else parts
+    homes = one_hot(home, 0 if start is None else start.shape[1])
+    start = homes if start is None else start
+    parts = np.zeros(start.shape[1], np.intp) if parts is None else parts
     ties = _ties(graph)
-    adjacency, homes = graph.adjacency(ties), one_hot(home)
-    cover, chance = _likeliest_cover(graph, ties, home, parts, HOME_ODDS, run)
+    adjacency = graph.adjacency(ties)
+    cover, chance = _likeliest_cover(graph, ties, home, start, parts, HOME_ODDS, run)
     # Where noise is far from even, likelihood floods one community with its neighbour.
     # Nodes then keep their homes, and modularity's null model has the last word on the rest.
-    before, after = (fuzzy_modularity(graph, unit_rows(m)) or 0.0 for m in (homes, cover))
+    before, after = (fuzzy_modularity(graph, unit_rows(m)) or 0.0 for m in (start, cover))
     if after < (1 - LOSS) * before:
-        cover, chance = _likeliest_cover(graph, ties, home, parts, PINNED_ODDS, run)
+        cover, chance = _likeliest_cover(graph, ties, home, start, parts, PINNED_ODDS, run)
         volumes = _within_parts(graph.out_strength @ homes, parts)
         cover = _above_chance(adjacency, cover, homes, volumes)
     run.poll()
@@ -72,7 +88,13 @@ def read_overlap(
 
 
 def _likeliest_cover(
-    graph: Graph, ties: Floats, home: Indices, parts: np.ndarray, home_odds: float, run: Run
+    graph: Graph,
+    ties: Floats,
+    home: Indices,
+    start: Any,
+    parts: np.ndarray,
+    home_odds: float,
+    run: Run,
 ) -> tuple[Any, Floats]:
     """The cover, and the share of any node's edges that noise sends to each community.
 
@@ -80,10 +102,7 @@ def _likeliest_cover(
     without overlap soon asks for overwhelming evidence of it.
     """
     n, k, choices = graph.n_nodes, len(parts), int(np.bincount(parts).max())
-    held, counts = cover = Cover(
-        np.zeros((n, min(MOST_HELD, choices)), np.uint32), np.ones(n, np.uint32)
-    )
-    held[:, 0] = home
+    held, counts = cover = as_rows(start, min(MOST_HELD, choices))
     sizes, fixed = np.arange(1, held.shape[1] + 1), (graph.indptr, graph.indices, ties, home)
     log_sets = np.cumsum(np.log((choices + 1 - sizes) / sizes))
     prior: np.ndarray = 0.2**sizes
@@ -118,7 +137,7 @@ def _listed(cover: Cover) -> Indices:
 
 def _noise(graph: Graph, cover: Cover, inside_by_chance: float) -> float:
     """The share of edges that land anywhere, some of them inside a community."""
-    inside = inner_weight(graph.indptr, graph.indices, graph.weights, cover)
+    inside = graph.weights[shared_arcs(graph.indptr, graph.indices, cover)].sum()
     crossing = 1 - inside / graph.weights.sum()
     return float(np.clip(crossing / max(1 - inside_by_chance, 1e-9), 0.05, 0.9))
 

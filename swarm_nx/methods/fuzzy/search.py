@@ -13,6 +13,7 @@ from swarm_nx.methods.communities.evidence import CHANCE_BITS, DOUBT_BITS, Evide
 from swarm_nx.methods.communities.objective import Objective
 from swarm_nx.methods.communities.problem import Constraints, Problem
 from swarm_nx.methods.fuzzy.colony import FEW, Colony
+from swarm_nx.methods.fuzzy.finer import divided_by_overlap
 from swarm_nx.methods.fuzzy.overlap import Fuzzy, crisp, crisp_modularity, read_overlap
 from swarm_nx.metrics.covers import fuzzy_modularity
 from swarm_nx.run import Run, Stream
@@ -52,7 +53,8 @@ def search(graph: Graph, k: int | None, run: Run) -> tuple[Fuzzy, dict[int, floa
     if labels is None or (k is None and _only_by_weights(graph, labels)):
         return crisp(np.zeros(graph.n_nodes, np.intp)), scores
     run.report(0.85)
-    return read_overlap(graph, labels, run, keep_all=k is not None), scores
+    found = read_overlap(graph, labels, run, keep_all=k is not None)
+    return found if k else divided_by_overlap(graph, found, run), scores
 
 
 def _only_by_weights(graph: Graph, labels: Indices) -> bool:
