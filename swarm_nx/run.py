@@ -16,6 +16,7 @@ from numba.core import event
 
 from swarm_nx.kernels.jit import COMPILE_NOTICE, CompileClock
 from swarm_nx.record import Effort, RunRecord, Step, StopReason
+from swarm_nx.team import THREADED_WORK, Team
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -23,9 +24,7 @@ Progress = bool | Callable[[Step], object]
 
 # How often a waiting thread checks for Ctrl-C, cancellation and the time limit.
 POLL_SECONDS = 0.1
-# A task states its `work` in steps of about a nanosecond, estimated from the size of its input.
-THREADED_WORK = 1e6  # below this, handing a task to a thread costs more than it saves
-LONG_WORK = 5e7  # above this, a task would keep Ctrl-C waiting
+LONG_WORK = 5e7  # a task of more work would keep Ctrl-C waiting
 
 
 class Stream(IntEnum):
@@ -191,6 +190,11 @@ class Run:
             results.append(self.call(task, item, work=work))
             self.poll()
         return results
+
+    @property
+    def team(self) -> Team:
+        """The run's threads, for the parts of one operation. A task may use them too."""
+        return Team(self.threads, self._submit)
 
     @contextmanager
     def ahead(self, task: Callable[[int], T], work: float, depth: int) -> Iterator[Iterator[T]]:

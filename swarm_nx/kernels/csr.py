@@ -1,70 +1,107 @@
 """Compressed sparse rows: built from edge arrays, and multiplied along edges."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from swarm_nx.kernels.jit import Floats, Indices, copy_into, kernel
+from swarm_nx.kernels.jit import Floats, Indices, inline, kernel
 
-
-@kernel
-def scatter_edges(
-    sources: Indices, targets: Indices, amounts: Floats,
-    indptr: Indices, indices: Indices, weights: Floats, leaving: Floats, entering: Floats,
-) -> bool:  # fmt: skip
-    """Write each edge into both its rows and add up strengths; skip loops and zero weights.
-
-    Returns whether every row came out strictly ascending.
-    """
-    # Counts go two places up, so that the cursors end as the row starts.
-    for edge in range(len(sources)):
-        u, v, weight = sources[edge], targets[edge], amounts[edge]
-        leaving[u] += weight
-        entering[v] += weight
-        if u != v and weight != 0:
-            indptr[u + 2] += 1
-            indptr[v + 2] += 1
-    for row in range(2, len(indptr)):
-        indptr[row] += indptr[row - 1]
-    for edge in range(len(sources)):
-        u, v, weight = sources[edge], targets[edge], amounts[edge]
-        if u != v and weight != 0:
-            forward, backward = indptr[u + 1], indptr[v + 1]
-            indices[forward], weights[forward] = v, weight
-            indices[backward], weights[backward] = u, weight
-            indptr[u + 1], indptr[v + 1] = forward + 1, backward + 1
-    descents = 0
-    for row in range(len(leaving)):
-        previous = -1
-        for arc in range(indptr[row], indptr[row + 1]):
-            descents += indices[arc] <= previous
-            previous = indices[arc]
-    return descents == 0
+# Rows are built in buckets of neighbouring rows, each of which fits the cache. An arc then goes
+# to one of a thousand places rather than of a million, and threads can share every step.
+DIGIT_BITS = 11  # of a radix sort, whose counts then fit the first-level cache
 
 
 @kernel
-def sort_rows(
-    indptr: Indices, indices: Indices, weights: Floats, into: Indices, amounts: Floats
+def add_strengths(ends: Indices, amounts: Floats, strengths: Floats) -> None:
+    for edge in range(len(ends)):
+        strengths[ends[edge]] += amounts[edge]
+
+
+@kernel
+def count_arcs(
+    sources: Indices, targets: Indices, amounts: Floats, shift: int, counts: Indices
 ) -> None:
-    """Transpose a symmetric matrix, which sorts its rows, then add up repeats and fix `indptr`."""
-    n = len(indptr) - 1
-    cursor = np.empty(n, np.uint32)
-    copy_into(cursor, indptr[:n])
-    for row in range(n):
-        for arc in range(indptr[row], indptr[row + 1]):
-            place = cursor[indices[arc]]
-            into[place], amounts[place] = row, weights[arc]
-            cursor[indices[arc]] = place + 1
-    kept = start = 0
-    for row in range(n):
-        previous = -1
-        for arc in range(start, cursor[row]):
-            if into[arc] == previous:
-                amounts[kept - 1] += amounts[arc]
+    """Count the arcs of each bucket. Loops and zero weights make none."""
+    for edge in range(len(sources)):
+        u, v = sources[edge], targets[edge]
+        if u != v and amounts[edge] != 0:
+            counts[u >> shift] += 1
+            counts[v >> shift] += 1
+
+
+@kernel
+def scatter_arcs(
+    sources: Indices, targets: Indices, amounts: Floats, shift: int, cursors: Indices,
+    rows: NDArray[np.uint16], indices: Indices, weights: Floats,
+) -> None:  # fmt: skip
+    """Write those arcs at their buckets' cursors. `rows` counts from a bucket's first row."""
+    within = (1 << shift) - 1
+    for edge in range(len(sources)):
+        u, v, weight = sources[edge], targets[edge], amounts[edge]
+        if u != v and weight != 0:
+            for row, column in ((u, v), (v, u)):
+                place = cursors[row >> shift]
+                cursors[row >> shift] = place + 1
+                rows[place], indices[place], weights[place] = row & within, column, weight
+
+
+@kernel
+def sort_buckets(
+    starts: Indices, shift: int, column_bits: int, rows: NDArray[np.uint16],
+    indices: Indices, weights: Floats, degrees: Indices,
+) -> None:  # fmt: skip
+    """Sort these buckets in place, add up repeated arcs, and count the arcs of their rows."""
+    longest = 0
+    for bucket in range(len(starts) - 1):
+        longest = max(longest, np.int64(starts[bucket + 1] - starts[bucket]))
+    # A key holds an arc's column above its place in the bucket.
+    keys, spare = np.empty(longest, np.int64), np.empty(longest, np.int64)
+    amounts, counts = np.empty(longest), np.empty((1 << max(shift, DIGIT_BITS)) + 1, np.uint32)
+    passes = -(-column_bits // DIGIT_BITS)
+    width = -(-column_bits // passes)
+    for bucket in range(len(starts) - 1):
+        first, size = starts[bucket], np.uint32(starts[bucket + 1] - starts[bucket])
+        own = rows[first : first + size]
+        for i in range(size):
+            keys[i], amounts[i] = np.int64(indices[first + i]) << 32 | i, weights[first + i]
+        for digit in range(passes):
+            _sort_by_digit(keys, spare, size, 32 + digit * width, width, None, counts)
+            keys, spare = spare, keys
+        _sort_by_digit(keys, spare, size, 0, shift, own, counts)
+        written, previous = first, -1
+        for i in range(size):
+            place, column = np.uint32(spare[i]), spare[i] >> 32
+            cell = np.int64(own[place]) << 32 | column
+            if cell == previous:
+                weights[written - 1] += amounts[place]
             else:
-                previous = into[arc]
-                into[kept], amounts[kept] = into[arc], amounts[arc]
-                kept += 1
-        start = cursor[row]
-        indptr[row + 1] = kept
+                indices[written], weights[written] = column, amounts[place]
+                degrees[(bucket << shift) + own[place]] += 1
+                written, previous = np.uint32(written + 1), cell
+
+
+@inline
+def _digit(key: int, low_bit: int, width: int, rows: NDArray[np.uint16] | None) -> np.uint32:
+    if rows is None:
+        return np.uint32((key >> low_bit) & ((1 << width) - 1))
+    return np.uint32(rows[np.uint32(key)])
+
+
+@inline
+def _sort_by_digit(
+    keys: NDArray[np.int64], into: NDArray[np.int64], size: int, low_bit: int, width: int,
+    rows: NDArray[np.uint16] | None, counts: Indices,
+) -> None:  # fmt: skip
+    """A stable counting sort, by some bits of the keys or else by their rows."""
+    for digit in range((1 << width) + 1):
+        counts[digit] = 0
+    for i in range(size):
+        counts[_digit(keys[i], low_bit, width, rows) + 1] += 1
+    for digit in range(1 << width):
+        counts[digit + 1] += counts[digit]
+    for i in range(size):
+        value = _digit(keys[i], low_bit, width, rows)
+        into[counts[value]] = keys[i]
+        counts[value] += 1
 
 
 @kernel

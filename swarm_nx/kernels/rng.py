@@ -34,3 +34,9 @@ def random_below(state: State, bound: int) -> int:
 def random_unit(state: State) -> float:
     """A number in (0, 1), never at either end."""
     return (random_bits(state) + 0.5) / 2.0**32
+
+
+@inline
+def reseed(state: State, seed: int, item: int) -> None:
+    """Start the draws of one item, which then do not depend on the items before it."""
+    state[0] = (np.uint64(seed) + np.uint64(item)) * np.uint64(0x9E3779B97F4A7C15) | np.uint64(1)

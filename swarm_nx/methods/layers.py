@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from swarm_nx.kernels.jit import Indices
-from swarm_nx.methods.communities.bat import Bat, Tuning, carried
+from swarm_nx.methods.communities.bat import Bat, Tuning
 from swarm_nx.methods.communities.objective import Objective
 from swarm_nx.methods.communities.problem import Problem
 from swarm_nx.methods.communities.search import search
+from swarm_nx.methods.communities.wide import carried
 from swarm_nx.run import Run, Stream
 
 

@@ -14,6 +14,7 @@ from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.limits import MAX_WEIGHT
 from swarm_nx.methods.communities.layered import Edges, signed_objective
 from swarm_nx.methods.communities.objective import Objective, ObjectiveName
+from swarm_nx.team import ALONE, Team
 
 # Arcs are numbered in 32 bits.
 MAX_NODES, MAX_EDGES = 100_000_000, 1_000_000_000
@@ -69,8 +70,8 @@ class EdgeList:
             ends = np.where(backward, *ends[::-1]), np.where(backward, *ends)
         return Edges(len(self.nodes), *ends, weights, self.directed or self.sides is not None)
 
-    def to_graph(self) -> Graph:
-        return Graph.from_edges(*self.arrays())
+    def to_graph(self, team: Team = ALONE) -> Graph:
+        return Graph.from_edges(*self.arrays(), team)
 
     def objective(self, name: ObjectiveName, resolution: float) -> Objective:
         """In the form that fits the graph: plain, signed or bipartite."""

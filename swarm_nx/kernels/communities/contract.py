@@ -11,6 +11,7 @@ from swarm_nx.kernels.communities.layers import (
     total_layers,
 )
 from swarm_nx.kernels.communities.level import (
+    CACHED_ARCS,
     NODE_WORK,
     OUT,
     SIZE,
@@ -19,6 +20,7 @@ from swarm_nx.kernels.communities.level import (
     Scratch,
     add_link,
     add_mass,
+    fetch_ahead,
     overlap,
     total_masses,
 )
@@ -45,49 +47,66 @@ def renumber(labels: Indices, n_labels: int) -> int:
     return count
 
 
+@inline
+def choose_group(
+    level: Level, labels: Indices, node: int, groups: Indices, totals: Floats, table: Floats,
+    penalty: float, scratch: Scratch,
+) -> int:  # fmt: skip
+    """The best sub-group of its own community for a node that is alone; it may be its own."""
+    indptr, indices, weights, mass, layers = level
+    link, near, picked, own = scratch.link, scratch.near, scratch.picked, labels[node]
+    n_picked = n_near = np.uint32(0)
+    for arc in range(indptr[node], indptr[node + 1]):
+        picked[n_picked] = arc
+        n_picked = np.uint32(n_picked + (labels[indices[arc]] == own))
+    for i in range(n_picked):
+        group, weight = groups[indices[picked[i]]], weights[picked[i]]
+        n_near = add_link(link, near, n_near, group, weight, False, layers)
+    pull = penalty * pull_on(layers, node)
+    for _ in range(UNLINKED_DRAWS if pull > 0 else 0):
+        other = random_below(scratch.rng, len(labels))
+        if other != node and labels[other] == own:
+            n_near = add_link(link, near, n_near, groups[other], 0.0, False, layers)
+    choice, best = node, 0.0
+    for i in range(n_near):
+        group = near[i]
+        value = link[group] - penalty * overlap(mass, node, totals, group)
+        value = less_layers(value, best, pull, penalty, layers, node, table, group)
+        link[group] = 0.0
+        if value > best:
+            choice, best = group, value
+    return choice
+
+
+@inline
+def join_group(
+    level: Level, node: int, group: int, groups: Indices, totals: Floats, table: Floats
+) -> None:
+    groups[node] = group
+    add_mass(totals, group, level.mass, node, 1.0)
+    add_layers(table, node, level.layers, node, -1.0)
+    add_layers(table, group, level.layers, node, 1.0)
+
+
 @kernel
 def refine(level: Level, labels: Indices, penalty: float, scratch: Scratch) -> Indices:
     """Let each node that is still alone join the best sub-group of its own community.
 
     Nodes come in the order that the last move left in the scratch space.
     """
-    indptr, indices, weights, mass, layers = level
-    link, near, picked, order = scratch.link, scratch.near, scratch.picked, scratch.order
+    indptr, _, _, mass, layers = level
     n = len(labels)
     groups = new_forest(n)
     totals, table = total_masses(mass, groups, n), total_layers(layers, groups)
     spent = 0
     for position in range(n):
-        node = order[position]
+        node = scratch.order[position]
         if totals[node, SIZE] != mass[node, SIZE]:
             continue
-        own, first, last = labels[node], indptr[node], indptr[node + 1]
-        spent += NODE_WORK + np.int64(last - first)
-        n_picked = n_near = np.uint32(0)
-        for arc in range(first, last):
-            picked[n_picked] = arc
-            n_picked = np.uint32(n_picked + (labels[indices[arc]] == own))
-        for i in range(n_picked):
-            group, weight = groups[indices[picked[i]]], weights[picked[i]]
-            n_near = add_link(link, near, n_near, group, weight, False, layers)
-        pull = penalty * pull_on(layers, node)
-        for _ in range(UNLINKED_DRAWS if pull > 0 else 0):
-            other = random_below(scratch.rng, n)
-            if other != node and labels[other] == own:
-                n_near = add_link(link, near, n_near, groups[other], 0.0, False, layers)
-        choice, best = node, 0.0
-        for i in range(n_near):
-            group = near[i]
-            value = link[group] - penalty * overlap(mass, node, totals, group)
-            value = less_layers(value, best, pull, penalty, layers, node, table, group)
-            link[group] = 0.0
-            if value > best:
-                choice, best = group, value
+        spent += NODE_WORK + np.int64(indptr[node + 1] - indptr[node])
+        choice = choose_group(level, labels, node, groups, totals, table, penalty, scratch)
         if choice != node:
-            groups[node] = choice
-            add_mass(totals, choice, mass, node, 1.0)
-            add_layers(table, node, layers, node, -1.0)
-            add_layers(table, choice, layers, node, 1.0)
+            join_group(level, node, choice, groups, totals, table)
     scratch.work[0] += spent
     return groups
 
@@ -119,51 +138,70 @@ def connected_pieces(level: Level, labels: Indices) -> Indices:
     return parent
 
 
-@helper
-def link_members(groups: Indices, n_groups: int) -> tuple[Indices, Indices]:
-    """Each group's first member, and each node's next; UNSEEN ends a list."""
-    head, following = np.empty(n_groups, np.uint32), np.empty(len(groups), np.uint32)
-    fill(head, UNSEEN)
-    for node in range(len(groups) - 1, -1, -1):
-        following[node] = head[groups[node]]
-        head[groups[node]] = node
-    return head, following
+@kernel
+def list_members(groups: Indices, n_groups: int) -> tuple[Indices, Indices]:
+    """The nodes group by group, and where each group starts among them."""
+    members, starts = np.empty(len(groups), np.uint32), np.zeros(n_groups + 2, np.uint32)
+    # Counts go two places up, so that the cursors end as the starts.
+    for group in groups:
+        starts[group + 2] += 1
+    for group in range(2, len(starts)):
+        starts[group] += starts[group - 1]
+    for node in range(len(groups)):
+        members[starts[groups[node] + 1]] = node
+        starts[groups[node] + 1] += 1
+    return members, starts[:-1]
 
 
 @kernel
-def contract(
-    level: Level, groups: Indices, n_groups: int, into: Indices, amounts: Floats, scratch: Scratch
-) -> Level:
-    """Make each group a node, summing parallel edges and dropping loops.
+def contract_groups(
+    level: Level, groups: Indices, members: Indices, starts: Indices, first: int, last: int,
+    coarse: Level, place: int, scratch: Scratch,
+) -> None:  # fmt: skip
+    """Write the masses of the groups from `first` to `last`, and from `place` on their rows.
 
-    The arcs are written to `into` and `amounts`, which must be as long as the level's.
+    Parallel edges are summed and loops dropped. `coarse.indptr` gets each row's end.
     """
     indptr, indices, weights, mass, layers = level
+    ends, into, amounts, totals, _ = coarse
     link, near = scratch.link, scratch.near
-    n = len(groups)
-    head, following = link_members(groups, n_groups)
-    crowded = len(indices) > 5 * n_groups * n_groups  # several arcs for each pair of groups
-    starts = np.empty(n_groups + 1, np.uint32)
-    starts[0] = written = np.uint32(0)
-    for group in range(n_groups):
+    crowded = len(indices) > 5 * len(totals) ** 2  # several arcs for each pair of groups
+    is_far, written = len(indices) > CACHED_ARCS, np.uint32(place)
+    for group in range(first, last):
         n_near = np.uint32(0)
         link[group] = 1.0  # never listed as its own neighbour
-        member = head[group]
-        while member != UNSEEN:
+        for position in range(starts[group], starts[group + 1]):
+            if is_far:
+                fetch_ahead(level, members, position, len(members), groups)
+            member = members[position]
+            add_mass(totals, group, mass, member, 1.0)
             for arc in range(indptr[member], indptr[member + 1]):
                 other = groups[indices[arc]]
                 n_near = add_link(link, near, n_near, other, weights[arc], crowded, layers)
-            member = following[member]
         link[group] = 0.0
         for i in range(n_near):
             other = near[i]
             into[written], amounts[written] = other, link[other]
             link[other] = 0.0
             written = np.uint32(written + 1)
-        starts[group + 1] = written
-    scratch.work[0] += len(indices) + NODE_WORK * n
-    totals, merged = total_masses(mass, groups, n_groups), merge_layers(layers, head, following)
-    return Level(starts, into[:written], amounts[:written], totals, merged)
+        ends[group + 1] = written
+
+
+@kernel
+def contract(level: Level, groups: Indices, n_groups: int, scratch: Scratch) -> Level:
+    """Make each group a node."""
+    members, starts = list_members(groups, n_groups)
+    arcs, totals = len(level.indices), np.zeros((n_groups, SIZE + 1))
+    indptr, into, amounts = (
+        np.zeros(n_groups + 1, np.uint32),
+        np.empty(arcs, np.uint32),
+        np.empty(arcs),
+    )
+    rows, zero = Level(indptr, into, amounts, totals, None), np.int64(0)
+    contract_groups(level, groups, members, starts, zero, n_groups, rows, zero, scratch)
+    scratch.work[0] += arcs + NODE_WORK * len(groups)
+    merged = merge_layers(level.layers, members, starts)
+    return Level(indptr, into[: indptr[-1]], amounts[: indptr[-1]], totals, merged)
 
 
 @helper
@@ -192,7 +230,7 @@ def induce(level: Level, members: Indices, mass: Floats, into: Indices, amounts:
     indptr, indices, weights, _, layers = level
     place, starts = np.empty(len(indptr) - 1, np.uint32), np.empty(len(members) + 1, np.uint32)
     fill(place, UNSEEN)
-    kept = merge_layers(layers, members, place)  # Each member is a group, with no next member.
+    kept = merge_layers(layers, members, new_forest(len(members) + 1))  # Each is a group alone.
     for i in range(len(members)):
         place[members[i]] = i
     starts[0] = written = np.uint32(0)

@@ -39,10 +39,7 @@ def v_cycle(
         if n_groups == n or arcs_left < 0 or depth == MAX_LEVELS:
             break
         finer.append((level, labels, groups, slack))
-        arcs = len(level.indices)
-        level = contract(
-            level, groups, n_groups, np.empty(arcs, np.uint32), np.empty(arcs), scratch
-        )
+        level = contract(level, groups, n_groups, scratch)
         carried = np.empty(n_groups, np.uint32)
         for node in range(n):
             carried[groups[node]] = labels[node]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm_nx.kernels.jit import Floats, Indices, helper, inline
+from swarm_nx.kernels.jit import Floats, Indices, helper, inline, kernel
 
 # The columns of an entry. ENTRIES counts those that were merged into it, and PULL is the most by
 # which it can lower the null term of any community, as it does where IN is negative.
@@ -160,17 +160,16 @@ def total_layers(layers: Layers | None, labels: Indices) -> Floats:
     return table
 
 
-@helper
-def merge_layers(layers: Layers | None, head: Indices, following: Indices) -> Layers | None:
-    """The entries of groups, given each one's first member and each node's next."""
+@kernel
+def merge_layers(layers: Layers | None, members: Indices, bounds: Indices) -> Layers | None:
+    """The entries of groups, whose `members` are listed group by group between `bounds`."""
     if layers is None:
         return layers
-    starts, layer = np.empty(len(head) + 1, np.uint32), np.empty(len(layers.layer), np.uint32)
+    starts, layer = np.empty(len(bounds), np.uint32), np.empty(len(layers.layer), np.uint32)
     mass, place = np.zeros((len(layer), PULL + 1)), np.zeros(layers.n_layers, np.int64)
     starts[0] = written = 0
-    for group in range(len(head)):
-        member = head[group]
-        while member != UNSEEN:
+    for group in range(len(bounds) - 1):
+        for member in members[bounds[group] : bounds[group + 1]]:
             for entry in range(layers.starts[member], layers.starts[member + 1]):
                 own = layers.layer[entry]
                 if place[own] <= starts[group]:  # Places count from 1.
@@ -179,6 +178,5 @@ def merge_layers(layers: Layers | None, head: Indices, following: Indices) -> La
                     place[own] = written
                 for column in range(PULL + 1):
                     mass[place[own] - 1, column] += layers.mass[entry, column]
-            member = following[member]
         starts[group + 1] = written
     return Layers(starts, layer[:written], mass[:written], layers.n_layers)

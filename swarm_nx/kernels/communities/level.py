@@ -9,13 +9,14 @@ Potts model differ only in those masses. Signed and multislice modularity add su
 each further layer of masses. Contraction leaves a partition's score unchanged.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from swarm_nx.kernels.communities.layers import IN, OUT, Layers, never_zero, total_layers
 from swarm_nx.kernels.jit import Flag, Floats, Indices, helper, inline, kernel
+from swarm_nx.kernels.memory import prefetch
 from swarm_nx.kernels.rng import State, new_state, random_below
 from swarm_nx.kernels.vectors import one_if
 
@@ -29,6 +30,8 @@ UNLINKED_DRAWS = 3  # of other nodes, whose groups a node that is pulled tries w
 NOISE_SIZE = 4096  # a table of draws that stays in the cache
 SHUFFLED_NODES = 4096  # a full shuffle of more would miss the cache
 SHUFFLE_BLOCK = 64  # nodes whose rows are then fetched together
+CACHED_ARCS = 200_000  # a level with more waits for memory, unless its rows are fetched ahead
+AHEAD = 6  # nodes whose rows are on their way; more would push others out of the cache
 
 
 class Level(NamedTuple):
@@ -96,6 +99,23 @@ def pass_work(level: Level) -> int:
 
 
 @inline
+def fetch_ahead(level: Level, nodes: Indices, place: int, count: int, values: Any) -> None:
+    """Ask for the rows of later nodes, and for the `values` at the neighbours of a nearer one."""
+    indptr, indices, weights, mass, _ = level
+    prefetch(indptr, nodes[min(place + 2 * AHEAD, count - 1)])
+    node = nodes[min(place + AHEAD, count - 1)]
+    first = np.int64(indptr[node])
+    prefetch(mass, node)
+    for line in range(2):  # The processor follows a longer row by itself.
+        prefetch(indices, first + 16 * line)
+    for line in range(4):
+        prefetch(weights, first + 8 * line)
+    node = nodes[min(place + 2, count - 1)]
+    for arc in range(indptr[node], indptr[node + 1]):
+        prefetch(values, indices[arc])
+
+
+@inline
 def overlap(mass: Floats, node: int, totals: Floats, group: int) -> float:
     """How much OUT * IN grows when a node joins a group."""
     return mass[node, OUT] * totals[group, IN] + mass[node, IN] * totals[group, OUT]
@@ -140,23 +160,32 @@ def total_masses(mass: Floats, labels: Indices, n_groups: int) -> Floats:
 
 
 @kernel
-def score_terms(level: Level, labels: Indices, n_labels: int) -> tuple[float, float, float]:
-    """The weight inside communities, the weight cut, and the sum of OUT * IN."""
-    indptr, indices, weights, mass, layers = level
-    inner = cut = null = 0.0
-    for node in range(len(labels)):
+def edge_terms(level: Level, labels: Indices, first: int, last: int) -> tuple[float, float]:
+    """Half the weight of these nodes' arcs inside their communities, and half of the rest."""
+    indptr, indices, weights, _, _ = level
+    inner = cut = 0.0
+    for node in range(first, last):
         own, staying, leaving = labels[node], 0.0, 0.0
         for arc in range(indptr[node], indptr[node + 1]):
             away = weights[arc] * one_if(labels[indices[arc]] != own)
             staying, leaving = staying + (weights[arc] - away), leaving + away
         inner, cut = inner + staying, cut + leaving
-    totals = total_masses(mass, labels, n_labels)
+    return inner / 2, cut / 2
+
+
+@kernel
+def null_term(level: Level, labels: Indices) -> float:
+    """The sum of OUT * IN."""
+    n_labels, null = 0, 0.0
+    for label in labels:
+        n_labels = max(n_labels, np.int64(label) + 1)
+    totals = total_masses(level.mass, labels, n_labels)
     for group in range(n_labels):
         null += totals[group, OUT] * totals[group, IN]
-    table = total_layers(layers, labels)
+    table = total_layers(level.layers, labels)
     for row in range(len(table)):
         null += table[row, OUT] * table[row, IN]
-    return inner / 2, cut / 2, null
+    return null
 
 
 @helper

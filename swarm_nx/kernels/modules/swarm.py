@@ -7,7 +7,7 @@ import numpy as np
 
 from swarm_nx.kernels.communities import contract as sets
 from swarm_nx.kernels.communities.level import Level, add_link
-from swarm_nx.kernels.jit import Floats, Indices, kernel
+from swarm_nx.kernels.jit import Floats, Indices, fill, helper, kernel
 
 # Weights average about 1, so a smaller gain is rounding.
 MIN_GAIN = 1e-9
@@ -24,7 +24,7 @@ def merge_modules(
     """
     indptr, indices, weights = level.indptr, level.indices, level.weights
     n = len(labels)
-    head, following = sets.link_members(labels, n)
+    head, following = _link_members(labels, n)
     near, link, wanted = np.empty(n + 1, np.uint32), np.zeros(n), np.zeros(n, np.uint32)
     joined = sets.new_forest(n)
     for node in range(n):
@@ -94,3 +94,14 @@ def combine(
             labels[node] = n + offered[node]
     sets.renumber(labels, 2 * n)
     return total
+
+
+@helper
+def _link_members(groups: Indices, n_groups: int) -> tuple[Indices, Indices]:
+    """Each group's first member, and each node's next; UNSEEN ends a list."""
+    head, following = np.empty(n_groups, np.uint32), np.empty(len(groups), np.uint32)
+    fill(head, sets.UNSEEN)
+    for node in range(len(groups) - 1, -1, -1):
+        following[node] = head[groups[node]]
+        head[groups[node]] = node
+    return head, following

@@ -9,10 +9,13 @@ import numpy as np
 
 from swarm_nx.kernels.communities.contract import connected_pieces, contract, induce, renumber
 from swarm_nx.kernels.communities.cycle import v_cycle
-from swarm_nx.kernels.communities.level import Level, new_scratch, pass_work, score_terms
+from swarm_nx.kernels.communities.level import Level, new_scratch, pass_work
 from swarm_nx.kernels.communities.move import move_nodes, tally
 from swarm_nx.kernels.jit import Flag, Floats, Indices
+from swarm_nx.methods.communities.objective import score_terms
+from swarm_nx.methods.communities.wide import WideCycle, carried, is_wide
 from swarm_nx.run import HaltedError
+from swarm_nx.team import ALONE, Team
 
 # Loudness is the temperature of a cycle, in units of one edge. Frequency multiplies the
 # resolution: high ones split communities and low ones fuse them.
@@ -47,6 +50,7 @@ class Tuning(NamedTuple):
     most_communities: int = 0
     frequency: float = 1.0
     """Round which bounded bats explore."""
+    team: Team = ALONE
 
 
 by_score = attrgetter("score")
@@ -100,7 +104,10 @@ class Bat:
     ) -> Position:
         """One cycle at the true resolution. Only a loud one can end lower than it began."""
         labels = start.labels.copy()
-        return Position(labels, start.score + self.cycle(level, labels, 1.0, loudness, sweeps))
+        gain = self.cycle(level, labels, 1.0, loudness, sweeps)
+        return (
+            self.evaluate(level, labels) if gain is None else Position(labels, start.score + gain)
+        )
 
     def fly(self, level: Level, own: Position) -> Position:
         """The random perturbation: shake a copy, then keep the parts of the change that help."""
@@ -134,7 +141,7 @@ class Bat:
         return max(child, best, key=by_score)
 
     def evaluate(self, level: Level, labels: Indices) -> Position:
-        _, cut, null = score_terms(level, labels, len(labels))
+        _, cut, null = score_terms(level, labels, self.tuning.team)
         self.scratch.work[0] += pass_work(level) // 2
         return Position(labels, -cut - self.penalty * null)
 
@@ -143,14 +150,17 @@ class Bat:
     ) -> Position:
         """Moves of single nodes only, without the coarser levels of a cycle."""
         labels, heat = start.labels.copy(), loudness * self.tuning.heat_unit
+        if is_wide(level):
+            self._wide(level, self.penalty).move(level, labels, heat, sweeps)
+            return self.evaluate(level, labels)
         awake, masses = np.full(len(labels), -1.0), tally(level, labels)
         gain = move_nodes(level, labels, awake, masses, self.penalty, heat, sweeps, self.scratch)
         return Position(labels, start.score + gain)
 
     def contracted(self, level: Level, groups: Indices, n_groups: int) -> Level:
-        # numpy, unlike numba, asks for huge pages for large arrays.
-        into, amounts = np.empty_like(level.indices), np.empty_like(level.weights)
-        return contract(level, groups, n_groups, into, amounts, self.scratch)
+        if is_wide(level):
+            return self._wide(level, self.penalty).contracted(level, groups, n_groups)
+        return contract(level, groups, n_groups, self.scratch)
 
     def induced(self, level: Level, members: Indices) -> Level:
         """The subgraph on `members`, in their order and with their masses."""
@@ -173,17 +183,23 @@ class Bat:
         loudness: float = 0.0,
         sweeps: int = HOT_SWEEPS,
         hasty: bool = False,
-    ) -> float:
-        """One V-cycle on `labels`, in place. It returns the gain at its own frequency."""
+    ) -> float | None:
+        """One V-cycle on `labels`, in place. It returns the gain at its own frequency, if known."""
         penalty, heat = self.penalty * frequency, loudness * self.tuning.heat_unit
         self.scratch.work[0] += CALL_WORK
         # Polishing at a shifted resolution would be undone by the next cycle.
-        gain = v_cycle(
-            level, labels, penalty, heat, sweeps if heat else 0, hasty, frequency == 1, self.scratch
-        )
+        manner = heat, sweeps if heat else 0, hasty, frequency == 1
+        gain = None
+        if is_wide(level):
+            self._wide(level, penalty).cycle(level, labels, *manner)
+        else:
+            gain = v_cycle(level, labels, penalty, *manner, self.scratch)
         if self.scratch.halt[0]:
             raise HaltedError
         return gain
+
+    def _wide(self, level: Level, penalty: float) -> WideCycle:
+        return WideCycle(level, penalty, self.rng, self.scratch, self.tuning.team)
 
 
 def common_pieces(level: Level, parents: Sequence[Indices]) -> Indices:
@@ -193,14 +209,6 @@ def common_pieces(level: Level, parents: Sequence[Indices]) -> Indices:
     for labels in parents[1:]:
         key = key * _HASH_MULTIPLIER + labels
     return connected_pieces(level, key)
-
-
-def carried(core: Level, groups: Indices, labels: Indices) -> Indices:
-    """A partition, restated on `core`, whose nodes are `groups`."""
-    coarse = np.empty(len(core.mass), np.uint32)
-    coarse[groups] = labels
-    renumber(coarse, len(labels))
-    return coarse
 
 
 def singletons(level: Level) -> Indices:

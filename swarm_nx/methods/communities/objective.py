@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike
 
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.communities.layers import PULL
-from swarm_nx.kernels.communities.level import IN, OUT, PINS, SIZE, Level, score_terms
+from swarm_nx.kernels.communities.level import IN, OUT, PINS, SIZE, Level, edge_terms, null_term
 from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.team import ALONE, Team, even_cuts
 
 ObjectiveName = Literal["modularity", "cpm"]
+SUMMED_ARCS = 250_000  # in one task; the tasks never depend on the threads, so neither does a sum
 
 
 @dataclass(frozen=True)
@@ -85,11 +87,20 @@ class Objective:
         net_weight = self.total_weight - 2 * self.negative_weight
         return (net_weight + score) / self.unit if self.unit else None
 
-    def evaluate(self, labels: Indices) -> float | None:
+    def evaluate(self, labels: Indices, team: Team = ALONE) -> float | None:
         """The user's figure for labels that lie below the number of nodes."""
         # From the inner weight, since the total less the cut can cancel.
-        inner, _, null = score_terms(self.level, labels, len(labels))
+        inner, _, null = score_terms(self.level, labels, team)
         return (self.loop_weight + inner - self.penalty * null) / self.unit if self.unit else None
+
+
+def score_terms(level: Level, labels: Indices, team: Team) -> tuple[float, float, float]:
+    """The weight inside communities, the weight cut, and the sum of OUT * IN."""
+    if len(level.indices) < 2 * SUMMED_ARCS:
+        return *edge_terms(level, labels, 0, len(labels)), null_term(level, labels)
+    cuts = even_cuts(level.indptr, len(level.indices) // SUMMED_ARCS)
+    inner, cut = np.sum(team.each(edge_terms, [(level, labels, *span) for span in cuts]), axis=0)
+    return float(inner), float(cut), null_term(level, labels)
 
 
 def _rounded(values: ArrayLike) -> Floats:

@@ -5,13 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm_nx.kernels.communities.contract import connected_pieces, fold_certain, renumber
+from swarm_nx.kernels.communities.contract import (
+    connected_pieces,
+    fold_certain,
+    list_members,
+    renumber,
+)
 from swarm_nx.kernels.communities.level import MAX_SIZE, PINS, SIZE, Level, new_bounds, pass_work
 from swarm_nx.kernels.communities.repair import evict
-from swarm_nx.kernels.jit import Flag, Indices
-from swarm_nx.methods.communities.bat import Bat, Position, Tuning, by_score, carried, singletons
+from swarm_nx.kernels.jit import Indices
+from swarm_nx.methods.communities.bat import Bat, Position, Tuning, by_score, singletons
 from swarm_nx.methods.communities.bounded_bat import BoundedBat
 from swarm_nx.methods.communities.problem import FREE, Problem
+from swarm_nx.methods.communities.wide import carried
 from swarm_nx.run import Run, Stream
 
 # Presolve copies the graph, which pays only with so many leaves for each unit of a pass's work.
@@ -32,7 +38,7 @@ class Prepared(NamedTuple):
 
 
 def prepare(problem: Problem, starts: list[Indices], run: Run) -> Prepared:
-    bat = _first_bat(problem, run.rng(Stream.LEADER), run.halt)
+    bat = _first_bat(problem, run)
     level, node_of = _fold(problem, bat, inf if starts else MIN_LEAVES[run.effort])
     positions = [_admissible(bat, level, carried(level, node_of, each)) for each in starts]
     if not starts:
@@ -46,28 +52,25 @@ def reordered(prepared: Prepared) -> Prepared:
     bat, level, node_of, starts = prepared
     if len(level.mass) <= CACHED_NODES:
         return prepared
-    order = np.argsort(max(starts, key=by_score).labels, kind="stable")
+    order, _ = list_members(max(starts, key=by_score).labels, len(level.mass))
     rank = np.empty(len(order), np.uint32)
     rank[order] = singletons(level)
     moved = [Position(start.labels.take(order), start.score) for start in starts]
     for start in moved:
         renumber(start.labels, len(order))
-    return Prepared(bat, bat.induced(level, order.astype(np.uint32)), rank.take(node_of), moved)
+    return Prepared(bat, bat.contracted(level, rank, len(rank)), rank.take(node_of), moved)
 
 
-def _first_bat(problem: Problem, rng: np.random.Generator, halt: Flag) -> Bat:
+def _first_bat(problem: Problem, run: Run) -> Bat:
     limits, level = problem.constraints, problem.objective.level
     n, arcs = len(level.mass), len(level.weights)
-    heat_unit = (
-        float(np.abs(level.weights).mean()) * max(1.0, sqrt(arcs / n / DENSE_DEGREE))
-        if arcs
-        else 1.0
-    )
-    tuning = Tuning(problem.objective.penalty, heat_unit)
+    sizes = level.weights if level.layers is None else np.abs(level.weights)
+    heat_unit = float(sizes.mean()) * max(1.0, sqrt(arcs / n / DENSE_DEGREE)) if arcs else 1.0
+    tuning = Tuning(problem.objective.penalty, heat_unit, team=run.team)
     if not limits.absent:
         bounds = new_bounds(limits.max_size or n, limits.min_size, limits.n_communities or 0)
         tuning = tuning._replace(bounds=bounds, most_communities=limits.most_communities(n))
-    return (Bat if limits.only_caps else BoundedBat)(n, tuning, rng, halt)
+    return (Bat if limits.only_caps else BoundedBat)(n, tuning, run.rng(Stream.LEADER), run.halt)
 
 
 def _fold(problem: Problem, bat: Bat, min_leaves: float) -> tuple[Level, Indices]:

@@ -19,6 +19,7 @@ from swarm_nx.methods.communities.blocks import count_blocks, cut_out, draw_bloc
 from swarm_nx.methods.communities.prepare import DENSE_DEGREE, Prepared, prepare, reordered
 from swarm_nx.methods.communities.problem import Problem
 from swarm_nx.methods.communities.stopping import StoppingRule
+from swarm_nx.methods.communities.wide import is_wide
 from swarm_nx.run import HaltedError, Run, Stream
 
 T = TypeVar("T")
@@ -111,7 +112,9 @@ class _Swarm:
         firsts = sorted(self._first_positions(), key=by_score)
         yield firsts[-1]
         prepared = Prepared(self.bat, self.level, self.node_of, [self.best, *firsts[:-1]])
-        _, self.level, self.node_of, (self.best, *archive) = self._call(reordered, prepared)
+        if self.rule.outlasts(1) or not is_wide(self.level):  # One wide cycle would not repay it.
+            prepared = self._call(reordered, prepared)
+        _, self.level, self.node_of, (self.best, *archive) = prepared
         # No scouts are prepared ahead where blocks want the threads, or the budget is short.
         depth = 2 * self.run.threads if self.rule.outlasts(1) and not self.blocked else 0
         with self.run.ahead(self._later_scout, self.operator_work, depth) as scouts:
