@@ -142,7 +142,7 @@ def bat_communities(
         edges = as_network(G, weight, signed, bipartite)
         _refuse_by_kind(edges, signed, objective, resolution, rewirings)
         _refuse_rewiring_a_table(edges, rewirings)
-        judge, notes = Judge(edges, objective, signed), list(edges.notes)
+        judge, notes = Judge(edges, objective, signed, run.team), list(edges.notes)
         limits, fixed_labels = as_constraints(edges, fixed, n_communities, min_size, max_size)
         starts = [] if initial is None else [as_start(initial, edges)]
         searches = islands + stability + rewirings

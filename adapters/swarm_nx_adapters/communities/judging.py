@@ -10,6 +10,7 @@ from swarm_nx.methods.communities.objective import Objective, ObjectiveName
 from swarm_nx.methods.communities.splitting import would_split
 from swarm_nx.record import RunRecord
 from swarm_nx.run import Run
+from swarm_nx.team import ALONE, Team
 from swarm_nx_adapters.inputs.edges import EdgeList
 from swarm_nx_adapters.results.base import kept_if_small, largest_first
 from swarm_nx_adapters.results.communities import Communities
@@ -19,7 +20,10 @@ from swarm_nx_adapters.results.profiles.nodes import frustrated_share
 class Judge:
     """For any number of partitions of one graph."""
 
-    def __init__(self, edges: EdgeList, objective: ObjectiveName, signed: bool = False) -> None:
+    def __init__(
+        self, edges: EdgeList, objective: ObjectiveName, signed: bool = False, team: Team = ALONE
+    ) -> None:
+        self.team = team
         self.edges, self.objective, self.signed = edges, objective, signed
         self.nodes = edges.callers_nodes()
         unsigned = not (signed or edges.has_negative_weights)
@@ -31,7 +35,7 @@ class Judge:
 
     @cached_property
     def graph(self) -> Graph:
-        return self.edges.to_graph()
+        return self.edges.to_graph(self.team)
 
     def goal(self, name: ObjectiveName, resolution: float) -> Objective:
         if self.edges.has_negative_weights:
@@ -58,9 +62,9 @@ class Judge:
         automatic: bool = False,
         **extras: Any,
     ) -> Communities:
-        score = modularity = self.goal(self.objective, resolution).evaluate(labels)
+        score = modularity = self.goal(self.objective, resolution).evaluate(labels, self.team)
         if self.objective != "modularity" or automatic:
-            modularity = self.goal("modularity", 1.0).evaluate(labels)
+            modularity = self.goal("modularity", 1.0).evaluate(labels, self.team)
         if verdict := self._verdict(labels):
             extras["evidence"] = verdict.bits
             extras["implied_resolution"] = verdict.implied["modularity"]
