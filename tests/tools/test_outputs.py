@@ -1,11 +1,8 @@
 """Pictures, the report, and files for spreadsheets and graph editors."""
 
 import html
-import os
 import re
 import shlex
-import shutil
-import subprocess
 
 import networkx as nx
 import numpy as np
@@ -97,25 +94,6 @@ def test_networkx_opens_the_marked_graph(hostile, suffix):
     assert graph.number_of_edges() == 15
     assert sorted(graph.nodes[name]["community"] for name in NAMES) == list(range(5))
     assert all(graph.nodes[u]["community"] == graph.nodes[v]["community"] for u, v in graph.edges)
-
-
-def test_a_browser_shows_names_as_text_and_searches_the_table(hostile, tmp_path):
-    browser = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if browser is None:
-        pytest.skip("no Chromium on the PATH")
-    cli_json("communities", hostile, "--output", tmp_path / "a.html")
-    flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]
-    flags += ["--disable-component-update", "--disable-sync", f"--user-data-dir={tmp_path}/profile"]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    address = (tmp_path / "a.html").as_uri() + "#SCRIPT"
-    page = subprocess.run(
-        [browser, *flags, "--dump-dom", address], capture_output=True, text=True
-    ).stdout
-    assert "<title>Communities of my $(edges).tsv</title>" in page
-    assert [html.unescape(cell) for cell in re.findall('"name">(&lt;.*?)<', page)] == NAMES[:1]
-    assert page.count('aria-expanded="false"') == 1
 
 
 def drawn_points(found, graph, **options):

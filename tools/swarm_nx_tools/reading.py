@@ -306,9 +306,7 @@ def read_like(found: Any, path: str) -> Any:
         return reader(GraphFileOptions).read_graph_file(path)
     read = table.read_matrix(None)
     numbers = read.frame.rename(columns=str)
-    return (
-        numbers if found.kind == "biclusters" or table.transpose else with_text(numbers, read.text)
-    )
+    return with_text(numbers, read.text) if found.reads_labels and not table.transpose else numbers
 
 
 def with_text(numbers: "pd.DataFrame", text: "pd.DataFrame") -> "pd.DataFrame":

@@ -26,7 +26,7 @@ class Store:
 
     def add(self, name: str, outcome: Outcome[Any]) -> None:
         with self._lock:
-            self._held[name] = outcome
+            self._held[name] = Outcome(None, outcome.result, outcome.data)
 
     def named_by(self, request: Request) -> dict[str, Outcome[Any]]:
         named = {}
@@ -46,11 +46,6 @@ class Store:
 
 def _charge(held: Outcome[Any]) -> int:
     """Roughly its bytes. The bounds limit the count, and let the newest result always stay."""
-    result, data = held.result, held.data
-    names = len(getattr(result, "nodes", ())) + len(getattr(data, "index", ()))
-    for item in result if isinstance(result, list) else ():
-        members: Any = getattr(item, "rows", None) or getattr(item, "nodes", item)
-        names += len(members)
-    cells = getattr(data, "size", 0) + 2 * len(getattr(data, "sources", ()))
-    cells += 2 * getattr(getattr(result, "shares", None), "nnz", 0)
+    names = held.result.n_names() + len(getattr(held.data, "index", ()))
+    cells = getattr(held.data, "size", 0) + 2 * len(getattr(held.data, "sources", ()))
     return min(max(NAME_BYTES * names + 8 * cells, MAX_BYTES // MAX_RESULTS), MAX_BYTES)

@@ -114,7 +114,8 @@ def candidate_genes(
             columns = {"symbol": [symbols.get(gene, "") for gene in matrix.rows]} | columns
         table = gene_table(list(matrix.rows), columns)
         table = table.iloc[np.argsort(-ranking.score, kind="stable")]
-        if ranking.permutations < (asked := permutations or shuffles):
+        asked = permutations or shuffles
+        if ranking.permutations < asked and run.stop_reason == "time_limit":
             notes.append(cut_short(f"the permutations, after {ranking.permutations} of {asked}"))
         notes = announce([*notes, *matrix.notes])
         return Candidates(

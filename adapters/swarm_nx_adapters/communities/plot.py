@@ -4,10 +4,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from swarm_nx_adapters.plots.common import INK, SIZES, Focus, View
+from swarm_nx_adapters.plots.common import INK, SIZES, Focus, View, colours
 from swarm_nx_adapters.plots.network import draw_network
 from swarm_nx_adapters.results.communities import Communities
 from swarm_nx_adapters.results.hierarchy import Hierarchy
@@ -69,10 +68,10 @@ def _icicle(ax: Axes, result: Hierarchy, _: Any) -> None:
     for level, row in enumerate(ids):
         starts = np.flatnonzero(np.diff(row, prepend=-1))
         widths = np.diff(starts, append=len(row))
-        colours = colormaps["tab20"](ids[0, starts] % 20)
+        tints = colours(ids[0, starts])
         lines = np.where(widths > len(row) / 300, 0.6, 0.0)
         bars = list(zip(starts.tolist(), widths.tolist(), strict=True))
-        ax.broken_barh(bars, (level - 0.45, 0.9), color=colours, edgecolor="white", linewidth=lines)
+        ax.broken_barh(bars, (level - 0.45, 0.9), color=tints, edgecolor="white", linewidth=lines)
     ax.set_yticks(range(len(result)), [f"{i}: {len(level):,}" for i, level in enumerate(result)])
     ax.set(title="Nested communities", xlabel="nodes", ylabel="level: communities")
     ax.invert_yaxis()

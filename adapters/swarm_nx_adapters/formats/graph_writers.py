@@ -127,7 +127,7 @@ def _findings(groups: Groups, nodes: Sequence[Any]) -> Iterator[tuple[str, list[
             title = "fixed_label" if name == "label" else name
             columns[title] = dict(zip(table["node"].tolist(), table[name].tolist(), strict=True))
         first = columns.pop("community")
-    if titles := getattr(groups, "names", None):
+    if any(titles := groups.group_names()):
         columns[f"{one}_name"] = {node: titles[n] for node, n in first.items() if titles[n]}
     for name, values in ({one: first} | columns).items():
         yield name, [values.get(node) for node in nodes]

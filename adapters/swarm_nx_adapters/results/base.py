@@ -81,6 +81,8 @@ class Result(_Declared):
     """Whether `evaluate` leads with the metrics of complexes. None decides by what is left out."""
     of_a_network: ClassVar[bool] = True
     """Whether its search takes only networks. If not, its input is read as a table or as either."""
+    reads_labels: ClassVar[bool] = False
+    """Whether the text columns of its table say something of its groups."""
     unsaved: ClassVar[tuple[str, ...]] = ()
     """The fields that the class saves in a form of its own."""
 
@@ -107,9 +109,15 @@ class Result(_Declared):
         """Keep how it was asked for, in any results that it holds too."""
         self.origin = origin
 
+    def copied(self) -> Self:
+        """A shallow copy that still has `searched`, which `copy.copy` drops as pickling does."""
+        other = copy(self)
+        other.searched = self.searched
+        return other
+
     def weighted_by(self, weight: Hashable | None) -> Self:
         """A copy that reads a network's weights from this attribute."""
-        other = copy(self)
+        other = self.copied()
         other.remember(replace(self.origin, weight=weight))
         return other
 
@@ -161,6 +169,10 @@ class Result(_Declared):
     def member_columns(self) -> Columns:
         """What a file with a row for each group holds besides its profile: who is in it."""
         return {}
+
+    def n_names(self) -> int:
+        """Roughly how many names it holds, which is most of its memory."""
+        return len(self.to_frame())
 
     def unedited(self) -> Self:
         """Itself as the search gave it, for saving; or a refusal."""
@@ -232,6 +244,9 @@ class Groups(Result, list[set[Any]]):
         """The groups as sets of the input's own names, for a list of members."""
         return self
 
+    def n_names(self) -> int:
+        return len(self.nodes) + sum(map(len, self))
+
     def group_names(self) -> list[str]:
         """What each group is called; empty where it has only its number."""
         return [""] * len(self)
@@ -255,8 +270,8 @@ class Groups(Result, list[set[Any]]):
                 "These groups have been edited, so the result's scores no longer fit them. Save it "
                 "before editing, and write the edited sets with pandas."
             )
-        in_order = copy(self)  # They were only sorted.
-        in_order[:], in_order.searched = as_found, self.searched
+        in_order = self.copied()  # They were only sorted.
+        in_order[:] = as_found
         return in_order
 
     def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles:

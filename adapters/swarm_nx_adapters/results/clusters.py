@@ -53,6 +53,7 @@ class Clusters(Partition):
     kind = "clusters"
     of_a_network = False
     are_complexes = False
+    reads_labels = True
 
     centers: Floats
     features: list[Hashable]

@@ -1,7 +1,6 @@
 """The result of `bat_communities`."""
 
 from collections.abc import Hashable, Iterable
-from copy import copy
 from dataclasses import InitVar, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -91,6 +90,12 @@ class Communities(Partition):
     def bipartite(self) -> bool:
         return self.sides is not None
 
+    def remember(self, origin: Origin) -> None:
+        super().remember(origin)
+        if self.consensus is not None:
+            self.consensus = self.consensus.copied()
+            self.consensus.remember(origin)
+
     def network(self, data: Any) -> EdgeList:
         if self.bipartite:
             return as_network(data, self.origin.weight, self.signed, True)
@@ -146,7 +151,8 @@ class Communities(Partition):
     def _scores(self) -> str:
         kind = ("signed " if self.signed else "") + ("Barber " if self.bipartite else "")
         modularity, at = f"{kind}modularity {figure(self.modularity)}", ""
-        if self.resolution != 1 and (self.objective == "cpm" or not self.automatic):
+        # Under auto, modularity is the ordinary one, and so differs from the score.
+        if self.resolution != 1 and (self.objective == "cpm" or self.modularity == self.score):
             at = f" at resolution {self.resolution:g}"
         if self.objective == "cpm":
             return f"Potts score {figure(self.score)}{at}, and ordinary {modularity}"
@@ -217,7 +223,9 @@ class Communities(Partition):
         if runs := saved.get("stability"):
             own["stability_runs"], own["confidence"] = runs["runs"], np.array(runs["confidence"])
             own["consensus"] = cls.from_dict(runs["consensus"] | {"nodes": saved["nodes"]}, run)
-        return super().from_dict(saved, run, **own)
+        found = super().from_dict(saved, run, **own)
+        found.remember(found.origin)
+        return found
 
 
 def _against_rewirings(test: Significance) -> str:
@@ -247,9 +255,12 @@ class Partitions(Result, list[Communities]):
     def __post_init__(self, partitions: Iterable[Communities]) -> None:
         self[:] = partitions
 
+    def n_names(self) -> int:
+        return sum(partition.n_names() for partition in self)
+
     def remember(self, origin: Origin) -> None:
         super().remember(origin)
-        self[:] = map(copy, self)  # A copy of the whole must not change what it shares.
+        self[:] = [partition.copied() for partition in self]  # Copies of the whole share them.
         for partition in self:
             partition.remember(origin)
 

@@ -113,7 +113,12 @@ class LayeredCommunities(Partition):
                 colours=happened["community"],
             ),
             Table("Nodes that moved most", movers, shown=SHOWN_NAMES),
-            Table("Moves", moves.to_dict("list"), shown=0, colours=moves["after"].tolist()),
+            Table(
+                "Moves",
+                moves.astype({"node": str}).to_dict("list"),
+                shown=0,
+                colours=moves["after"].tolist(),
+            ),
         ]
 
     def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles:

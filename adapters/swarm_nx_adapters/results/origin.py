@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 import numpy as np
 
 from swarm_nx.errors import Caveat, option
+from swarm_nx_adapters.inputs.graphs import is_instance
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.base import Result
@@ -19,6 +20,7 @@ Found = TypeVar("Found", bound="Result")
 
 # They say how fast a result comes, not what it is. The seed that was used is in the run's record.
 _INCIDENTAL = "n_jobs", "progress", "seed"
+MOST_NAMES = 50  # A longer list is data, such as a label for each node.
 
 
 @dataclass(frozen=True)
@@ -42,23 +44,32 @@ def with_origin(search: Callable[P, Found]) -> Callable[P, Found]:
     @wraps(search)
     def call(*arguments: P.args, **keywords: P.kwargs) -> Found:
         found = search(*arguments, **keywords)
-        (first, _), *given = declared.bind(*arguments, **keywords).arguments.items()
+        bound = declared.bind(*arguments, **keywords).arguments
+        (first, data), *given = bound.items()
         words, options = [first], {}
         for name, value in given:
             value = value.item() if isinstance(value, np.generic) else value
             if name in _INCIDENTAL:
                 continue
-            if not isinstance(value, str | int | float | None):
+            if not _is_plain(value):
                 words.append(f"{name}={name}")
             elif value != declared.parameters[name].default:
                 options[name] = plain = storable(value)
                 words.append(f"{name}={value!r}" if plain is value else f"{name}=float({plain!r})")
         text = f"swarm_nx.{search.__name__}({', '.join(words)}, seed={found.run.seed})"
-        found.remember(Origin("", text, options, options.get("weight", "weight")))
+        title = str(data.name) if is_instance(data, "networkx", "Graph") else ""
+        found.remember(Origin(title, text, options, bound.get("weight", "weight")))
         found.caveats = [note for note in found.notes if isinstance(note, Caveat)]
         return found
 
     return call
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether it can be written into a call, as data cannot."""
+    if isinstance(value, list):
+        return len(value) <= MOST_NAMES and all(isinstance(name, str) for name in value)
+    return isinstance(value, str | int | float | None)
 
 
 def cut_short(work: str) -> Caveat:

@@ -16,6 +16,7 @@ from swarm_nx_adapters.inputs.classes import Classes
 from swarm_nx_adapters.inputs.matrices import AnyMatrix
 from swarm_nx_adapters.results import validation
 from swarm_nx_adapters.results.base import Labels, Result
+from swarm_nx_adapters.results.origin import Origin
 from swarm_nx_adapters.results.predictions import Predictions, Scored
 from swarm_nx_adapters.results.summary import Table
 from swarm_nx_adapters.selection.inputs import descriptors
@@ -243,6 +244,7 @@ class Selection(Scored, Result):
             run=self.run,
             notes=announce(notes),
             caveats=self.verdicts(),
+            origin=Origin(call="model.assess(data)"),
         )
 
     def _named(self, flags: np.ndarray) -> list[list[Hashable]]:

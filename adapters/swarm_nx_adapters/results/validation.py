@@ -33,8 +33,8 @@ def doubts(found: "Selection") -> Iterator[str]:
         yield f"The model predicts no better than {'chance' if found.coding else 'the mean'}."
     elif (interval and interval[0] <= chance) or _shuffles_match(found):
         yield "Nothing shown beyond chance: the model may predict nothing."
-    if figure is not None and (untested := np.isnan(found.out_of_sample).sum()):
-        yield f"{untested:,} of {len(found.rows):,} rows were not validated, so figures are rough."
+    if not found.run.repeatable and (untested := np.isnan(found.out_of_sample).sum()):
+        yield cut_short(f"the validation, with {untested:,} of {len(found.rows):,} rows untested")
     if found.shuffles_cut_short:
         done = f"after {len(found.shuffled)} of {found.shuffles_asked}"
         yield cut_short(f"the shuffles, {done}, so they give no p-value")
@@ -122,7 +122,7 @@ def _outliers(found: "Selection") -> Table:
         "large_residual": missed[rows].tolist(),
         "high_leverage": distant[rows].tolist(),
     }
-    return Table("Outliers", columns, shown=SHOWN_OUTLIERS)
+    return Table("Outliers", columns, shown=SHOWN_OUTLIERS, formats={"observed": ".6g"})
 
 
 def _doubt(interval: tuple[float, float] | None) -> str:

@@ -62,7 +62,7 @@ class Home(BaseModel):
 
 class ResultReply(Reply):
     verdicts: Notes = Field(description="What to know before trusting the result.")
-    finding: str
+    findings: list[str]
     homes: list[Home] = Field(description="The groups of the nodes that were asked for.")
     kind: str
     columns: list[str]
@@ -80,7 +80,7 @@ class ResultReply(Reply):
         table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
         return [
             *self.verdicts,
-            self.finding,
+            *self.findings,
             f"{self.total:,} rows of {self.kind}.",
             *table,
             *map(Home.line, self.homes),
@@ -113,6 +113,8 @@ def result(request: ResultRequest) -> Outcome[ResultReply]:
             notes += fitting_names(absent, 1000)
         frame = frame.loc[list(dict.fromkeys(row for rows in matches.values() for row in rows))]
         homes = _homes(found, data, frame.iloc[request.offset :])
+        if homes and data is None and found.of_a_network:
+            notes.append(f"Give the network as {option('data')} to see each node's strongest ties.")
     if 0 < len(frame) <= request.offset:
         notes.append(f"{option('offset', request.offset)} is past the last of {len(frame):,} rows.")
     if frame.shape[1] > MOST_COLUMNS:
@@ -120,13 +122,18 @@ def result(request: ResultRequest) -> Outcome[ResultReply]:
             f"Listed {MOST_COLUMNS} of {frame.shape[1]} columns; {option('output')} has all."
         )
     page = frame.iloc[request.offset : request.offset + request.limit, :MOST_COLUMNS]
-    rows = _rows_that_fit(page, LISTING_BYTES + 2000 - (HOME_BYTES if homes else 0))
+    first_look = not (request.offset or request.node) and request.group is None
+    verdicts, findings = found.verdicts(), found.findings()[: None if first_look else 1]
+    room = (
+        LISTING_BYTES + 2300 - (HOME_BYTES if homes else 0) - len(json.dumps(verdicts + findings))
+    )
+    rows = _rows_that_fit(page, max(room, 1))
     end = request.offset + len(rows)
     if end < len(frame):
         notes.append(f"{option('offset', end)} goes on.")
     reply = ResultReply(
-        verdicts=found.verdicts(),
-        finding=found.findings()[0],
+        verdicts=verdicts,
+        findings=findings,
         homes=homes,
         kind=found.kind,
         columns=[str(name)[:80] for name in page],
