@@ -31,9 +31,9 @@ def holds(new, old):
     return new == old
 
 
-def unpickled(name):
+def unpickled(name, folder="format-1"):
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
-        return pickle.loads((SAVED / "format-1" / f"{name}.pickle").read_bytes())
+        return pickle.loads((SAVED / folder / f"{name}.pickle").read_bytes())
 
 
 def test_every_kind_of_result_has_a_saved_file():
@@ -51,9 +51,9 @@ def test_a_saved_file_opens_whole(path, tmp_path):
     assert holds(after, before | {"version": after["version"]})
 
 
-@pytest.mark.parametrize("kind", [path.stem for path in SAVED.glob("format-1/*.json")])
-def test_a_pickled_result_of_format_1_is_whole(kind, tmp_path):
-    result = unpickled(kind)
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_pickled_result_is_whole(path, tmp_path):
+    result = unpickled(path.stem, path.parent.name)
     swarm_nx.save(result, tmp_path / "again.json")
     again = swarm_nx.load(tmp_path / "again.json")
     assert (repr(again), list(again.notes), again.run) == (
@@ -77,6 +77,11 @@ def test_pickled_estimators_and_parts_of_format_1_work():
     assert unpickled("evaluation")["recall"] == 1
     settings = [swarm_nx.ModuleSettings(n_bats=3), swarm_nx.ChemotaxisSettings(steps=3)]
     assert unpickled("parts") == [*settings, {"p": {"GO:0000001"}}]
+
+
+def test_a_modularity_that_was_saved_under_auto_is_shown_with_its_resolution():
+    found = swarm_nx.load(SAVED / "format-2/communities.json")
+    assert found.automatic and f"at resolution {found.resolution:g}." in repr(found)
 
 
 def test_a_saved_model_predicts_as_it_did():

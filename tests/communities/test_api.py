@@ -234,7 +234,7 @@ def test_results_pickle_and_inputs_stay_unchanged():
     assert (nx.to_dict_of_dicts(graph), matrix.data.tolist()) == before
     copy = pickle.loads(pickle.dumps(found))
     assert (copy, copy.run, copy.modularity) == (found, found.run, found.modularity)
-    assert repr(copy) == "<Communities: 6 communities, modularity 0.566688. Seed 0.>"
+    assert repr(copy).startswith("<Communities: 6 communities, modularity 0.566688. Strong")
 
 
 @pytest.mark.parametrize("effort", ["fast", "normal"])

@@ -258,3 +258,11 @@ def test_names_stay_text_in_a_notebook_and_a_terminal():
 def test_a_pickle_does_not_carry_the_network():
     found = swarm_nx.bat_communities(nx.complete_graph(200), seed=0)
     assert len(pickle.dumps(found)) < 200 * 199 // 2
+
+
+def test_a_sorted_list_is_summarised_as_it_was_found():
+    found = swarm_nx.bat_modules(nx.karate_club_graph(), seed=0)
+    before = str(found.summary()).splitlines()
+    found.sort(key=len)
+    [added] = [line for line in str(found.summary()).splitlines() if line not in before]
+    assert "sorted or edited" in added

@@ -96,7 +96,7 @@ class Result(_Declared):
     """A small network that was searched. It is neither saved nor pickled."""
 
     def __repr__(self) -> str:
-        said = printable(" ".join([*self.verdicts(), self.findings()[0]]))
+        said = printable(" ".join([*self.verdicts(), *self.findings()[:2]]))
         return f"<{type(self).__name__}: {said} Seed {self.run.seed}.>"
 
     def _repr_html_(self) -> str:
@@ -261,18 +261,28 @@ class Groups(Result, list[set[Any]]):
     def member_columns(self) -> Columns:
         return {"members": self.node_sets()}
 
+    def summary(self, data: Any = None) -> Summary:
+        if (found := self._with_groups_as_found()) is self:
+            return super().summary(data)
+        summary = found.summary(data)
+        edited = "The list has since been sorted or edited. This describes the groups as found."
+        return replace(summary, notes=[edited, *summary.notes])
+
     def unedited(self) -> Self:
-        as_found = self.as_found()
-        if self == as_found:
-            return self
-        if set(map(frozenset, self)) != set(map(frozenset, as_found)):
+        found = self._with_groups_as_found()
+        if found is not self and set(map(frozenset, self)) != set(map(frozenset, found)):
             raise InputError(
                 "These groups have been edited, so the result's scores no longer fit them. Save it "
                 "before editing, and write the edited sets with pandas."
             )
-        in_order = self.copied()  # They were only sorted.
-        in_order[:] = as_found
-        return in_order
+        return found
+
+    def _with_groups_as_found(self) -> Self:
+        if self == (groups := self.as_found()):
+            return self
+        found = self.copied()
+        found[:] = groups
+        return found
 
     def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles:
         if data is None:
