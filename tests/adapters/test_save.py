@@ -43,7 +43,6 @@ def test_json_comes_back_whole(found, tmp_path):
     swarm_nx.save(found, tmp_path / "a.json")
     loaded = swarm_nx.load(tmp_path / "a.json")
     assert str(loaded.summary()) == str(found.summary())
-    loaded.portrait = None  # which stands in for the graph
     assert (loaded, loaded.run, loaded.to_dict()) == (found, found.run, found.to_dict())
 
 

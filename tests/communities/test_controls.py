@@ -184,7 +184,7 @@ def test_independent_runs_ignore_threads_and_are_saved_whole(tmp_path):
     one, three = (bat_communities(graph, seed=0, n_jobs=n, **options) for n in (1, 3))
     swarm_nx.save(three, tmp_path / "a.json")
     loaded = swarm_nx.load(tmp_path / "a.json")
-    assert one.to_dict() == loaded.to_dict()
+    assert one.to_dict() == loaded.to_dict() | {"portrait": None}
     assert loaded.significance == one.significance
     done = [step.done for step in one.run.history]
     assert done == pytest.approx(sorted(done))

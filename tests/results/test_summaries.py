@@ -15,6 +15,8 @@ import swarm_nx
 from swarm_nx.errors import spelt
 from swarm_nx.methods.selection import search
 from swarm_nx.run import Run
+from swarm_nx_adapters.formats.saved import to_json
+from swarm_nx_adapters.output import saving
 from swarm_nx_adapters.results.base import KINDS
 from swarm_nx_tools.cli import as_flag
 from tests.support import call_tool, cli
@@ -114,9 +116,7 @@ def test_every_verdict_reaches_every_rendering(case, root, monkeypatch):
     command, arguments, expected = CASES[case]
     arguments = arguments if command == "predict" else arguments | QUICK
     kept = []
-    monkeypatch.setattr(
-        "swarm_nx_adapters.output.saving._portrayed", lambda found, _: kept.append(found) or found
-    )
+    monkeypatch.setattr(saving, "to_json", lambda found: kept.append(found) or to_json(found))
     console = printed(command, **arguments, output=f"{case}.json")
     reply = served(root, command, **arguments, output=f"{case}.html")
     [fresh], loaded = kept, swarm_nx.load(f"{case}.json")
@@ -225,7 +225,7 @@ def test_a_models_summary_has_its_equation_and_names_its_outliers():
 def test_a_result_of_an_earlier_release_summarises_with_what_it_has(path, tmp_path, monkeypatch):
     monkeypatch.setattr("swarm_nx_adapters.output.report.panels", lambda *_: [])
     found = swarm_nx.load(path) if path.suffix == ".json" else pickle.loads(path.read_bytes())
-    summary = found.summary()
+    summary = found.summary(whole=True)
     swarm_nx.save(found, tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text("utf-8")
     for text in str(summary), repr(found), visible(found._repr_html_()), visible(page):

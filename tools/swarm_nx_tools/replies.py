@@ -64,8 +64,6 @@ class SummaryReply(Reply):
 
         `abridged` says that the reply lists only part of the result.
         """
-        if summary.groups is not None:
-            found.portrait = summary.groups.portrait()
         notes = [*summary.notes, *([_the_rest(request)] if abridged else [])]
         own |= {"verdicts": list(summary.verdicts), "findings": list(summary.findings)}
         own |= {"notes": notes, "output": request.output}

@@ -37,8 +37,8 @@ A network: `communities` for disjoint groups, `sweep` to choose their resolution
 A table: `clusters` for groups of rows, `biclusters` for rows that agree over some columns, \
 `candidates` for genes that stand out in disease, `select` then `predict` for a regression model.
 A reply lists only the top of its result. Its `result_id` works as a path: give it to `result` \
-to page, look up or describe nodes, draw or save, to `enrich` to name its groups, or to `evaluate` to \
-score it. Its `seed` repeats the run.
+to page, look up or describe nodes, draw or save, to `enrich` to name its groups, or to \
+`evaluate` to score it. Its `seed` repeats the run.
 How to read a file (`header`, `encoding`, `directed` and the like) is detected unless you say. \
 `picture` returns an image, and only `overwrite` lets a file be replaced."""
 # Most tools have these, and their help would only say their names again in each.

@@ -45,7 +45,7 @@ MEANINGS = {
 
 
 def report(result: Result, data: Any, spell: Callable[[Mention], str]) -> str:
-    summary, origin, run = result.summary(data).spelt(spell), result.origin, result.run
+    summary, origin, run = result.summary(data, whole=True).spelt(spell), result.origin, result.run
     data = result.searched if data is None else data
     finding, *figures = summary.findings
     content = {

@@ -1,7 +1,6 @@
 """Write a result, in the format that the file's extension names."""
 
 from collections.abc import Callable
-from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -86,17 +85,15 @@ def file_content(
             from swarm_nx_adapters.output.report import report
 
             return report(result, data, spell).encode()
-        return (to_gmt(result) if suffix == ".gmt" else to_json(_portrayed(result, data))).encode()
+        return (to_gmt(result) if suffix == ".gmt" else _as_json(result, data)).encode()
 
 
-def _portrayed(result: Result, data: Any) -> Result:
-    """With what its summary learns from the input, which a file does not hold."""
+def _as_json(result: Result, data: Any) -> str:
+    """With what its summary learns from the input, which the file does not hold."""
     data = result.searched if data is None else data
-    if data is None or result.portrait or (groups := result.profiles(data)) is None:
-        return result
-    result = copy(result)
-    result.portrait = groups.portrait()
-    return result
+    if data is not None and (groups := result.leading_profiles(data)) is not None:
+        result.portrait = groups.portrait()
+    return to_json(result)
 
 
 def group_table(result: Result, data: Any) -> Any:

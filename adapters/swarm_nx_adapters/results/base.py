@@ -121,15 +121,16 @@ class Result(_Declared):
         other.remember(replace(self.origin, weight=weight))
         return other
 
-    def summary(self, data: Any = None) -> Summary:
+    def summary(self, data: Any = None, *, whole: bool = False) -> Summary:
         """The finding, how far to trust it, how the input was read, and the main tables.
 
         ``print(result.summary())`` gives what the command prints. `data`, the graph or table that
         was searched, lets it say what sets each group apart. A network of up to 200,000 edges
-        need not be passed, and nor need any input that the result was saved with.
+        need not be passed, and nor need any input that the result was saved with. `whole` also
+        describes the groups that only a report lists, which are the lower levels of a hierarchy.
         """
         data = self.searched if data is None else data
-        groups, run = self.profiles(data, SUMMARY_SAMPLE), self.run
+        groups, run = self.profiles(data) if whole else self.leading_profiles(data), self.run
         if groups is not None and data is None and self.portrait:
             groups = groups.recalling(self.portrait)
         verdicts = self.verdicts()
@@ -165,6 +166,10 @@ class Result(_Declared):
     def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles | None:
         """What each group is, by what was searched if that is given. None if it has no groups."""
         return None
+
+    def leading_profiles(self, data: Any) -> Profiles | None:
+        """The first of them, where the others would take long and are not printed."""
+        return self.profiles(data)
 
     def member_columns(self) -> Columns:
         """What a file with a row for each group holds besides its profile: who is in it."""
@@ -261,10 +266,10 @@ class Groups(Result, list[set[Any]]):
     def member_columns(self) -> Columns:
         return {"members": self.node_sets()}
 
-    def summary(self, data: Any = None) -> Summary:
+    def summary(self, data: Any = None, *, whole: bool = False) -> Summary:
         if (found := self._with_groups_as_found()) is self:
-            return super().summary(data)
-        summary = found.summary(data)
+            return super().summary(data, whole=whole)
+        summary = found.summary(data, whole=whole)
         edited = "The list has since been sorted or edited. This describes the groups as found."
         return replace(summary, notes=[edited, *summary.notes])
 

@@ -10,7 +10,7 @@ from swarm_nx_adapters.results.communities import Partitions
 from swarm_nx_adapters.results.profiles import Columns, Profiles
 from swarm_nx_adapters.results.profiles.networks import with_attributes
 from swarm_nx_adapters.results.profiles.nodes import NodeRoles
-from swarm_nx_adapters.results.summary import SHOWN_ROWS, Table, counted
+from swarm_nx_adapters.results.summary import Table, counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -85,7 +85,7 @@ class Hierarchy(Partitions):
 
     def tables(self, groups: Profiles) -> list[Table]:
         ids, resolution = self.ids(), self[0].resolution
-        tops = np.empty(len(groups), np.intp)
+        tops = np.empty(sum(map(len, self)), np.intp)
         tops[ids] = ids[0]
         scored = "" if resolution == 1 else f", with modularity at resolution {resolution:g}"
         return [
@@ -93,13 +93,15 @@ class Hierarchy(Partitions):
                 f"Levels{scored}", self.level_columns(), None, SHOWN_LEVELS, {"modularity": ".6g"}
             ),
             groups.table(
-                "Communities, from the top level down",
+                "Communities" if len(groups) == len(tops) else "Communities of the top level",
                 "size",
-                shown=min(SHOWN_ROWS, len(self[0])),
                 colours=tops,
             ),
             groups.connector_table(),
         ]
+
+    def leading_profiles(self, data: Any) -> Profiles:
+        return self[0].profiles(data)
 
     def profiles(self, data: Any, sample: int = SUMMARY_SAMPLE) -> Profiles:
         """Each level's own, under the ids of the whole."""

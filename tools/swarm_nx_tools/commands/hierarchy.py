@@ -6,7 +6,6 @@ import swarm_nx_adapters
 from swarm_nx_adapters.communities.options import HierarchyOptions
 from swarm_nx_tools.reading import GraphInput
 from swarm_nx_tools.replies import (
-    LISTED_GROUPS,
     Connector,
     GraphFacts,
     Group,
@@ -43,15 +42,13 @@ def hierarchy(request: HierarchyRequest) -> Outcome[HierarchyReply]:
     graph = request.read_graph()
     found = swarm_nx_adapters.bat_hierarchy(graph, **request.search_keywords())
     summary, levels = found.summary(graph), found.level_columns()
-    listed, abridged = list_groups(
-        summary.groups, 3200, most_groups=min(len(found[0]), LISTED_GROUPS)
-    )
+    listed, abridged = list_groups(summary.groups, 3200)
     return HierarchyReply.of(
         found,
         graph,
         summary,
         request,
-        abridged,
+        abridged or len(found) > 1,
         levels=[
             {name: levels[name][i] for name in levels} for i in levels["level"][:LISTED_LEVELS]
         ],

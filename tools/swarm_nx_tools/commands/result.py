@@ -168,7 +168,7 @@ def _absence(found: Any, name: str, group: int | None) -> str:
 def _homes(found: Any, data: Any, rows: "pd.DataFrame") -> list[Home]:
     from swarm_nx_adapters.inputs.matrices import is_graph
 
-    if (groups := found.summary(data).groups) is None:
+    if (groups := found.summary(data, whole=True).groups) is None:
         return []
     rows = rows[rows["axis"] == "row"] if "axis" in rows else rows
     columns = [rows.columns.intersection(names)[0] for names in (NAME_COLUMNS, GROUP_COLUMNS)]
