@@ -1,5 +1,6 @@
 """Lists of genes and annotations, as people have them."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -113,3 +114,14 @@ def test_the_columns_of_biclusters_are_tested_against_a_sample_sheet(tmp_path):
     options = "--attribute", "time", "--data", tmp_path / "sheet.csv"
     [term, *_] = cli_json("enrich", tmp_path / "a.json", *options)["terms"]
     assert (term["term"], term["p_value"]) == ("late", pytest.approx(expected, rel=0.01, abs=0))
+
+
+def test_a_condition_in_which_a_bicluster_is_high_is_found():
+    rng = np.random.default_rng(0)
+    matrix = pd.DataFrame(rng.normal(size=(300, 16)), columns=[f"s{j}" for j in range(16)])
+    matrix.iloc[:40] = 0.2 * matrix.iloc[:40] + np.repeat([2, -2], 8)
+    sheet = dict(zip(matrix.columns, np.repeat(["ill", "well"], 8).tolist(), strict=True))
+    table = enrich(swarm_nx.bat_biclusters(matrix, seed=0), sheet).query(
+        "group == 0 and fdr < 0.05"
+    )
+    assert dict(zip(table.part, table.term, strict=True)) == {"high": "ill", "low": "well"}

@@ -1,7 +1,7 @@
 """The terms that are over-represented in groups of genes, or in one list of them."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from swarm_nx_adapters.evaluation.names import (
 from swarm_nx_adapters.evaluation.terms import TOP_TERMS, all_annotated, top_terms, usual_background
 from swarm_nx_adapters.inputs.annotations import Annotations, as_annotations
 from swarm_nx_adapters.inputs.groups import as_groups, check_names_meet
-from swarm_nx_adapters.results.base import Result
+from swarm_nx_adapters.results.base import Result, Tested
 from swarm_nx_adapters.results.modules import Term
 from swarm_nx_adapters.results.profiles import natural_order
 from swarm_nx_adapters.results.summary import first_names
@@ -25,16 +25,6 @@ from swarm_nx_adapters.results.summary import first_names
 TOP_TERMS_OF_A_LIST = 25
 NAMED_IN_A_NOTE = 12
 LISTED = "listed"
-
-
-class _Tested(NamedTuple):
-    sets: list[set[Any]]
-    drawn_from: list[Hashable]
-    """Empty where that is not known."""
-
-    @property
-    def names(self) -> list[Hashable]:
-        return self.drawn_from or sorted(set().union(*self.sets), key=repr)
 
 
 def enrich(
@@ -78,7 +68,8 @@ def enrich(
         rising p-value. ``fdr`` is Benjamini-Hochberg's over all groups and terms. It and
         ``p_value`` are absent if these terms guided the `bat_modules` run that gave the groups.
         ``.attrs["notes"]`` says what the background was, and ``.attrs["not_found"]`` lists the
-        genes of a list that could not be tested.
+        genes of a list that could not be tested. For a bicluster's columns, ``part`` says whether
+        the row tests ``"all"`` of them, or those where its pattern is ``"high"`` or ``"low"``.
 
     See Also
     --------
@@ -122,7 +113,7 @@ def enrich(
     guides = set(groups.guiding_terms() if ours else ())
     circular = bool(guides) and not guides.isdisjoint(known.guiding(universe)[1])
     most = top or (TOP_TERMS_OF_A_LIST if single else TOP_TERMS)
-    table = _table(tested.sets, top_terms(tested.sets, universe, known, circular, most)[0], known)
+    table = _table(tested, top_terms(tested.sets, universe, known, circular, most)[0], known)
     if circular:
         table = table.drop(columns=["p_value", "fdr"])
         remedy = f"search with {option('guide', False)}"
@@ -135,16 +126,16 @@ def enrich(
     return table
 
 
-def _sides(groups: Any) -> list[_Tested]:
+def _sides(groups: Any) -> list[Tested]:
     """What could be tested: for biclusters the rows or the columns, and otherwise one thing."""
     if isinstance(groups, Result):
-        return [_Tested(*side) for side in groups.tested_sides()]
+        return groups.tested_sets()
     genes = as_gene_list(groups)
     if genes and not _are_groups(genes, isinstance(groups, pd.Series)):
         once = {str(gene).strip().casefold(): gene for gene in reversed(genes)}
-        return [_Tested([set(once.values())], list(once.values())[::-1])]
+        return [Tested([set(once.values())], list(once.values())[::-1])]
     sets = as_groups(groups, "groups")
-    return [_Tested(sets, sorted(set().union(*sets), key=repr))]
+    return [Tested(sets, sorted(set().union(*sets), key=repr))]
 
 
 def _are_groups(items: list[Hashable], by_node: bool) -> bool:
@@ -161,11 +152,11 @@ def _genes_to_rank_by(annotations: Any, wanted: Names) -> list[Hashable] | None:
     return genes
 
 
-def _most_named(sides: list[_Tested], names: Iterable[Hashable]) -> _Tested:
+def _most_named(sides: list[Tested], names: Iterable[Hashable]) -> Tested:
     return max(sides, key=lambda side: Names(side.names).count(names)) if sides[1:] else sides[0]
 
 
-def _universe(tested: _Tested, background: Any) -> list[Hashable]:
+def _universe(tested: Tested, background: Any) -> list[Hashable]:
     """The background, under the groups' own names."""
     if background is None and not tested.drawn_from:
         raise InputError(f"The result does not say what was searched. Give {option('background')}.")
@@ -179,7 +170,7 @@ def _universe(tested: _Tested, background: Any) -> list[Hashable]:
     return list(names)
 
 
-def _ranked_by_list(tested: _Tested, genes: list[Hashable], background: Any) -> pd.DataFrame:
+def _ranked_by_list(tested: Tested, genes: list[Hashable], background: Any) -> pd.DataFrame:
     universe = _universe(tested, background)
     names = Names(universe)
     matches: dict[Hashable, list[Hashable]] = {}
@@ -194,17 +185,18 @@ def _ranked_by_list(tested: _Tested, genes: list[Hashable], background: Any) -> 
             f"of the groups, such as {first_names(universe, 3)}. List names of that kind."
         )
     terms, _ = top_terms(tested.sets, universe, known, circular=False, everyone=True)
-    table = _table(tested.sets, terms, known)
+    table = _table(tested, terms, known)
     table = table.sort_values("p_value", kind="stable", ignore_index=True)
     absent = [gene for gene, found in matches.items() if not found]
     notes = [f"The background is {len(universe):,} names.", *_strays(tested, universe)]
     notes += _left_out(absent, "the background lacks")
-    notes += _unranked(tested.sets, set(known).difference(*table["members"]))
+    notes += _unranked(tested, set(known).difference(*table["members"]))
     table.attrs["notes"], table.attrs["not_found"] = announce(notes), absent
     return table
 
 
-def _table(sets: list[set[Any]], terms: list[list[Term]], known: Annotations) -> pd.DataFrame:
+def _table(tested: Tested, terms: list[list[Term]], known: Annotations) -> pd.DataFrame:
+    sets = tested.sets
     names = sorted(set().union(*sets), key=natural_order)
     matrix, ids = known.propagated(names)
     carriers, column = matrix.tocsc().sorted_indices(), {term: j for j, term in enumerate(ids)}
@@ -214,10 +206,15 @@ def _table(sets: list[set[Any]], terms: list[list[Term]], known: Annotations) ->
         return [names[i] for i in carriers.indices[start:stop].tolist() if names[i] in sets[group]]
 
     rows = [(g, *term, members(g, term)) for g, found in enumerate(terms) for term in found]
-    return pd.DataFrame(rows, columns=["group", *Term._fields, "members"])
+    table = pd.DataFrame(rows, columns=["group", *Term._fields, "members"])
+    if not tested.parts:
+        return table
+    owners = [tested.parts[number] for number in table["group"]]
+    table = table.assign(group=[group for group, _ in owners], part=[part for _, part in owners])
+    return table.sort_values(["group", "p_value"], kind="stable", ignore_index=True)
 
 
-def _strays(tested: _Tested, universe: Sequence[Hashable]) -> Iterator[str]:
+def _strays(tested: Tested, universe: Sequence[Hashable]) -> Iterator[str]:
     if outside := len(set().union(*tested.sets).difference(universe)):
         yield Change(f"Left out {outside:,} members that the background lacks.")
 
@@ -228,9 +225,11 @@ def _left_out(genes: list[Hashable], why: str) -> Iterator[str]:
         yield Change(f"Left out {len(genes):,} listed names that {why}: {names}.")
 
 
-def _unranked(sets: list[set[Any]], genes: set[Hashable]) -> Iterator[str]:
+def _unranked(tested: Tested, genes: set[Hashable]) -> Iterator[str]:
     """Where the listed genes are that no row of the table holds."""
-    homes = {gene: f"group {n}" for n, own in reversed([*enumerate(sets)]) for gene in own & genes}
+    numbers = [group for group, _ in tested.parts] or range(len(tested.sets))
+    groups = reversed([*zip(numbers, tested.sets, strict=True)])
+    homes = {gene: f"group {number}" for number, own in groups for gene in own & genes}
     said = [f"{gene} ({homes.get(gene, 'no group')})" for gene in sorted(genes, key=natural_order)]
     if said:
         yield f"Other listed names are too scattered to rank: {first_names(said, NAMED_IN_A_NOTE)}."

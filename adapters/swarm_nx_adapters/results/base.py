@@ -14,6 +14,7 @@ from typing import (
     TYPE_CHECKING,
     Any,
     ClassVar,
+    NamedTuple,
     Self,
     Union,
     dataclass_transform,
@@ -48,6 +49,20 @@ _OUT_OF_TIME = Message(
     "The time limit ended the search, so the result may be unfinished, and the seed alone will "
     f"not repeat it. Raise {option('time_limit', bare=True)} to let it finish."
 )
+
+
+class Tested(NamedTuple):
+    """Sets that `enrich` can test."""
+
+    sets: list[set[Any]]
+    drawn_from: list[Hashable]
+    """Empty where that is not known."""
+    parts: Sequence[tuple[int, str]] = ()
+    """Where a group has several sets: for each set its group, and which part of that it is."""
+
+    @property
+    def names(self) -> list[Hashable]:
+        return self.drawn_from or sorted(set().union(*self.sets), key=repr)
 
 
 @dataclass_transform(eq_default=False, kw_only_default=True)
@@ -202,16 +217,12 @@ class Result(_Declared):
         """The groups that `evaluate` scores, the reference in their terms, and notes on that."""
         return self, reference, []
 
-    def tested_sides(self) -> list[tuple[list[set[Any]], list[Hashable]]]:
-        """`tested_sets`, and the same for any other kind of member that its groups have."""
-        return [self.tested_sets()]
-
     def guiding_terms(self) -> list[str]:
         """The annotations that steered its search, which therefore cannot be tested on it."""
         return []
 
-    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
-        """The groups that `enrich` tests, and all that they were drawn from."""
+    def tested_sets(self) -> list[Tested]:
+        """Its groups for `enrich`, once for each kind of member that they have."""
         raise InputError(
             f"A result of {self.kind} is not one set of groups. Give one of its partitions."
         )
@@ -256,8 +267,8 @@ class Groups(Result, list[set[Any]]):
         """What each group is called; empty where it has only its number."""
         return [""] * len(self)
 
-    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
-        return list(self), list(self.nodes)
+    def tested_sets(self) -> list[Tested]:
+        return [Tested(list(self), list(self.nodes))]
 
     def own_columns(self) -> Columns:
         """What it knows of each group without the input, from the ids to the sizes."""

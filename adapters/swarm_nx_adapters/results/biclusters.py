@@ -9,7 +9,7 @@ import numpy as np
 from swarm_nx.errors import Message, option
 from swarm_nx.record import RunRecord
 from swarm_nx_adapters.inputs.counts import Axis
-from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Result, restored
+from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Result, Tested, restored
 from swarm_nx_adapters.results.profiles import LEADING_FACTS, LEADING_MEMBERS, Columns, Profiles
 from swarm_nx_adapters.results.summary import Table, counted, figure
 
@@ -62,10 +62,13 @@ class Bicluster:
     def __repr__(self) -> str:
         return f"<Bicluster: {len(self.rows)} x {len(self.columns)}, msr={self.msr:.6g}>"
 
-    def columns_from_low_to_high(self) -> list[Hashable]:
+    def centred_profile(self) -> np.ndarray:
+        """`profile` less its mean, with 0 for a gap."""
         profile = np.array(self.profile, float)
-        order = np.argsort(np.nan_to_num(profile - np.nanmean(profile)), kind="stable")
-        return [self.columns[place] for place in order]
+        return np.nan_to_num(profile - np.nanmean(profile))
+
+    def columns_from_low_to_high(self) -> list[Hashable]:
+        return [self.columns[place] for place in self.centred_profile().argsort(kind="stable")]
 
 
 class Biclusters(Result, list[Bicluster]):
@@ -177,12 +180,19 @@ class Biclusters(Result, list[Bicluster]):
             "columns": [set(item.columns) for item in self],
         }
 
-    def tested_sides(self) -> list[tuple[list[set[Any]], list[Hashable]]]:
-        return [self.tested_sets(), ([set(item.columns) for item in self], list(self.all_columns))]
+    def tested_sets(self) -> list[Tested]:
+        """The rows; and the columns, with those where the pattern is high and low apart.
 
-    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
-        """Of a result saved in format 1, the other rows are not known."""
-        return [set(item.rows) for item in self], list(self.nodes)
+        A block may span most samples and yet tell two conditions apart, by its level in them.
+        """
+        rows = Tested([set(item.rows) for item in self], list(self.nodes))
+        parts: dict[tuple[int, str], set[Any]] = {}
+        for number, item in enumerate(self):
+            levels = list(zip(item.columns, item.centred_profile(), strict=True))
+            parts[number, "all"] = set(item.columns)
+            parts[number, "high"] = {name for name, level in levels if level > 0}
+            parts[number, "low"] = {name for name, level in levels if level < 0}
+        return [rows, Tested(list(parts.values()), list(self.all_columns), list(parts))]
 
     def to_frame(self) -> "pd.DataFrame":
         """One line for each row and column of each: `bicluster`, `axis` and `name`."""

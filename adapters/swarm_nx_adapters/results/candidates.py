@@ -8,7 +8,7 @@ import pandas as pd
 
 from swarm_nx.methods.candidates import SIGNIFICANCE
 from swarm_nx.record import RunRecord, Variant
-from swarm_nx_adapters.results.base import Result, restored
+from swarm_nx_adapters.results.base import Result, Tested, restored
 from swarm_nx_adapters.results.summary import Table, counted
 
 SHOWN_GENES = 30
@@ -57,8 +57,8 @@ class Candidates(Result):
         rates = self.table.get("anova_fdr", pd.Series(dtype=float)).sort_values(kind="stable")
         return list(rates.index[rates < SIGNIFICANCE])
 
-    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
-        return [set(self.significant)], self.table.index.tolist()
+    def tested_sets(self) -> list[Tested]:
+        return [Tested([set(self.significant)], self.table.index.tolist())]
 
     def doubts(self) -> list[str]:
         return [] if self.significant else [self.verdict()]

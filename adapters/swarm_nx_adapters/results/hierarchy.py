@@ -1,11 +1,10 @@
 """The result of `bat_hierarchy`."""
 
-from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Labels
+from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Labels, Tested
 from swarm_nx_adapters.results.communities import Partitions
 from swarm_nx_adapters.results.profiles import Columns, Profiles
 from swarm_nx_adapters.results.profiles.networks import with_attributes
@@ -58,8 +57,8 @@ class Hierarchy(Partitions):
     def scored_against(self, reference: Any) -> tuple[Any, Any, list[str]]:
         return self[0], reference, ["Scored the hierarchy's top level."]
 
-    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
-        return self.communities, list(self[0].nodes)
+    def tested_sets(self) -> list[Tested]:
+        return [Tested(self.communities, list(self[0].nodes))]
 
     def roles(self, data: Any) -> NodeRoles:
         """At the top level."""

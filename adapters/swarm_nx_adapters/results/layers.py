@@ -13,7 +13,7 @@ from swarm_nx.record import RunRecord
 from swarm_nx_adapters.inputs.edges import EdgeList
 from swarm_nx_adapters.inputs.matrices import places_of
 from swarm_nx_adapters.layers.inputs.copies import as_layers, of_copies
-from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Partition
+from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Partition, Tested
 from swarm_nx_adapters.results.communities import frustration_in_words, signs_and_sides
 from swarm_nx_adapters.results.profiles import LEADING_MEMBERS, Columns, Profiles, ranked
 from swarm_nx_adapters.results.profiles.networks import figures_of_sign
@@ -76,8 +76,8 @@ class LayeredCommunities(Partition):
         copies: Any = self.nodes
         return self, None if reference is None else of_copies(reference, copies, "reference"), []
 
-    def tested_sets(self) -> tuple[list[set[Any]], list[Hashable]]:
-        return self.node_sets(), self.codes()[2]
+    def tested_sets(self) -> list[Tested]:
+        return [Tested(self.node_sets(), self.codes()[2])]
 
     def findings(self) -> list[str]:
         found = f"{counted(len(self), *self.group_word)} in {counted(len(self.layers), 'layer')}"

@@ -21,7 +21,7 @@ NAME_LIST_BYTES = 400
 
 class EnrichRequest(FileRequest):
     path: Annotated[InputFile, Role.OPTIONAL] = Field(
-        None, description="A result_id, any file of groups, or a list of genes."
+        None, description="A result_id, any file of groups, or a file with one gene a line."
     )
     annotations: InputFile = Field(None, description="GO terms, a GMT, or one gene a line.")
     genes: list[str] = Field(
@@ -46,6 +46,7 @@ class Finding(BaseModel):
     background: int = Field(description="Names with the term, in the whole background.")
     p_value: float | None
     fdr: float | None
+    part: str | None = Field(None, description="Of a bicluster's columns: all, high or low.")
     members: list[str] = Field(description="The first of its hits.")
 
 
@@ -59,7 +60,7 @@ class EnrichReply(Reply):
     def summary(self) -> list[str]:
         from swarm_nx_adapters.results.summary import Summary, Table
 
-        shown = "group", "hits", "background", "fdr", "name"
+        shown = "group", "part", "hits", "background", "fdr", "name"
         columns = {name: [vars(term)[name] for term in self.terms] for name in shown}
         members = {"members": lambda row: self.terms[row].members}
         table = Table("Terms", columns, None, SHOWN_TERMS, {"fdr": ".2g"}, members)
@@ -173,17 +174,17 @@ def _annotations(request: EnrichRequest, groups: Any) -> tuple[Any, Any]:
 
 def _attribute(request: EnrichRequest, name: str, groups: Any) -> tuple[Any, Any]:
     from swarm_nx_adapters.formats.labels import Wanted, read_labels
-    from swarm_nx_adapters.results.base import Result
+    from swarm_nx_adapters.results.base import Result, Tested
 
     path = request.data
     if path is None:
         return name, request.searched(request.path)
     if MatrixInput.model_validate({"path": path}).holds_network(by_rows=False):
         return name, GraphInput.model_validate({"path": path}).read_graph()
-    sides = groups.tested_sides() if isinstance(groups, Result) else [(groups, [])]
+    sides = groups.tested_sets() if isinstance(groups, Result) else [Tested(groups, [])]
     if isinstance(groups, Result) and Path(path).name == groups.origin.name and not sides[1:]:
         return name, read_like(groups, path)
-    known = {str(each) for sets, others in sides for each in set(others).union(*sets)}
+    known = {str(each) for side in sides for each in side.names}
     return read_labels(path, Wanted(name, sorted(known), remedy=option("attribute")))[0], None
 
 

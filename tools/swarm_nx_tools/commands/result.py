@@ -53,11 +53,11 @@ class Home(BaseModel):
     ties: dict[str, float] = Field(description="The weights of those ties.")
 
     def line(self) -> str:
-        name = f", {self.name}" if self.name else ""
-        partners = f"; with {', '.join(self.partners)}" if self.partners else ""
+        about = f" ({self.name})" if self.name else ""
+        home = f"{self.node} is in group {self.group}, which has {self.size:,} members{about}."
         if ties := ", ".join(f"{node} ({weight:g})" for node, weight in self.ties.items()):
-            partners = f"; its strongest ties are {ties}"
-        return f"{self.node} is in group {self.group}{name}, of {self.size:,}{partners}."
+            return f"{home} Its strongest ties are {ties}."
+        return f"{home} They include {', '.join(self.partners)}." if self.partners else home
 
 
 class ResultReply(Reply):
@@ -160,7 +160,7 @@ def _table(found: Any, data: Any, request: ResultRequest) -> "pd.DataFrame":
 
 
 def _absence(found: Any, name: str, group: int | None) -> str:
-    known = bool(found.member_columns()) and name in map(str, found.tested_sets()[1])
+    known = bool(found.member_columns()) and name in map(str, found.tested_sets()[0].drawn_from)
     place = "in no group" if known else "not in this result"
     return f"{name!r:.40} is {place if group is None else f'not in group {group}'}."
 
