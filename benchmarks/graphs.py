@@ -62,16 +62,18 @@ def barabasi_albert(n: int, power: float = 1.0, seed: int = 11) -> igraph.Graph:
 
 
 @cache
-def lfr(n: int, mixing: float = 0.4, seed: int = 1, small: bool = False) -> igraph.Graph:
+def lfr(
+    n: int, mixing: float = 0.4, seed: int = 1, small: bool = False, largest: int = 100
+) -> igraph.Graph:
     """About ten edges a node; the planted communities are the vertex attribute `planted`.
 
-    They have 50 to 1,000 nodes, or if `small` 20 to 100, as in the original benchmark.
+    They have 50 to 1,000 nodes, or if `small` 20 to `largest`, as in the original benchmark.
     """
     networkit.setNumberOfThreads(1)
     networkit.setSeed(seed, False)
     generator = networkit.generators.LFRGenerator(n)
     generator.generatePowerlawDegreeSequence(20, 50 if small else min(200, n // 10), -2)
-    sizes = (20, 100) if small else (50, min(1000, n // 5))
+    sizes = (20, largest) if small else (50, min(1000, n // 5))
     generator.generatePowerlawCommunitySizeSequence(*sizes, -1)
     generator.setMu(mixing)
     edges = generator.generate().iterEdges()

@@ -4,6 +4,7 @@ import contextlib
 import io
 import random
 from functools import partial
+from itertools import combinations
 from unittest.mock import patch
 
 import igraph
@@ -62,6 +63,21 @@ def planted_overlap() -> None:
     print_table(["set", "mixing, shared nodes", *quality, "s", "x LPANNI"], rows())
 
 
+def chains() -> None:
+    """Groups in a row, each of which shares a third of its nodes with the next."""
+
+    def rows() -> Rows:
+        for count, size, density in (6, 12, 1.0), (40, 12, 1.0), (20, 6, 1.0), (15, 24, 0.75):
+            step = size * 2 // 3
+            truth = [set(range(step * i, step * i + size)) for i in range(count)]
+            pairs = np.unique([x for each in truth for x in combinations(sorted(each), 2)], axis=0)
+            kept = np.random.default_rng(0).random(len(pairs)) < density
+            found = ours(igraph.Graph(pairs[kept].tolist()), 0)
+            yield [count, size, density, len(found), swarm_nx.overlapping_nmi(found, truth)]
+
+    print_table(["groups", "nodes in each", "density", "our k", "overlapping NMI"], rows())
+
+
 def circles() -> None:
     def rows() -> Rows:
         for name, graph, truth in covers.facebook():
@@ -114,4 +130,4 @@ def parts() -> None:
     print_table(["search", "true k", "our k", "overlapping NMI", "s"], rows())
 
 
-TABLES = [planted_overlap, circles, no_overlap, parts]
+TABLES = [planted_overlap, chains, circles, no_overlap, parts]

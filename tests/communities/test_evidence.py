@@ -212,12 +212,48 @@ def test_dense_random_graphs_and_tiny_ones_stay_whole():
         assert len(bat_communities(graph, resolution="auto", seed=0)) == 1
 
 
+def test_auto_says_when_it_sets_noisy_weights_aside():
+    graph, rng = planted(), np.random.default_rng(0)
+    assert not bat_communities(graph, resolution="auto", seed=0).notes
+    nx.set_edge_attributes(graph, {edge: rng.lognormal(0, 2) for edge in graph.edges}, "weight")
+    found = bat_communities(graph, resolution="auto", seed=0)
+    assert same_groups(found, graph.graph["partition"]) and "set aside" in found.notes[0]
+
+
+def test_auto_finds_large_weak_groups_beside_small_ones():
+    sizes = np.array([600, 500, 400, 300, 200, 100, 50, 50, 30, 30])
+    chances = np.full((10, 10), 12 / sizes.sum())
+    np.fill_diagonal(chances, 16 / sizes)
+    graph = nx.stochastic_block_model(sizes.tolist(), chances.tolist(), seed=0, sparse=True)
+    for seed in range(3):
+        found = bat_communities(graph, resolution="auto", seed=seed)
+        assert len(found) == 10 and ami(np.repeat(range(10), sizes), found.labels) > 0.98
+
+
+def test_one_heavy_edge_is_no_community():
+    graph, rng = nx.gnm_random_graph(3000, 24_000, seed=0), np.random.default_rng(0)
+    weights = np.append(rng.lognormal(0, 1, 23_999), 90)
+    nx.set_edge_attributes(graph, dict(zip(graph.edges, weights, strict=True)), "weight")
+    assert len(bat_communities(graph, resolution="auto", seed=0)) == 1
+
+
+def test_auto_sees_groups_that_only_direction_shows():
+    graph = nx.DiGraph()
+    for u, v in nx.gnp_random_graph(120, 0.4, seed=0).edges:
+        # Between the halves, all edges lead one way.
+        graph.add_edge(*((u, v) if u // 60 != v // 60 or (u + v) % 2 else (v, u)))
+    assert bat_communities(graph.to_undirected(), resolution="auto", seed=0).evidence == 0
+    found = bat_communities(graph, resolution="auto", seed=0)
+    assert same_groups(found, np.arange(120).reshape(2, 60))
+
+
 def test_auto_sees_groups_that_only_the_weights_show():
     rng, graph = np.random.default_rng(0), nx.complete_graph(60)
     for u, v in graph.edges:
         graph[u][v]["weight"] = rng.normal(10 + (u // 20 == v // 20), 0.3)
     found = bat_communities(graph, resolution="auto", seed=0)
     assert sorted(map(sorted, found)) == np.arange(60).reshape(3, 20).tolist()
+    assert not found.notes
 
 
 @pytest.mark.parametrize("objective", ["modularity", "cpm"])

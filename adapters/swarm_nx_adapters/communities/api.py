@@ -38,6 +38,10 @@ from swarm_nx_adapters.results.origin import cut_short, with_origin
 if TYPE_CHECKING:
     import igraph
 
+_BY_BARE_EDGES = Message(
+    "The edges show communities more clearly without their weights, so the weights were set "
+    f"aside. To go by them, give a number as {option('resolution', bare=True)}."
+)
 _AUTO_ON_A_TABLE = Message(
     "The resolution was not fitted, since the evidence cuts neighbouring rows too finely."
 )
@@ -155,6 +159,7 @@ def bat_communities(
             if evidence:
                 labels = most_evident(evidence, objective, limits, run, starts, islands)
                 resolution = judge.implied_resolution(labels)
+                notes += [_BY_BARE_EDGES] if judge.goes_by_bare_edges(labels) else []
             else:
                 labels = search_islands(problem, starts, islands, run)
         with run.stage(islands / searches, 1 - rewirings / searches):

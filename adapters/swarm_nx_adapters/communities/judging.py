@@ -3,6 +3,8 @@
 from functools import cache, cached_property
 from typing import Any
 
+import numpy as np
+
 from swarm_nx.graph import Graph
 from swarm_nx.kernels.jit import Indices
 from swarm_nx.methods.communities.evidence import Evidence, Verdict, neutral_resolution
@@ -47,6 +49,13 @@ class Judge:
         verdict = None if labels is None else self._verdict(labels)
         implied = verdict.implied[self.objective] if verdict else None
         return float(f"{neutral_resolution(self.graph, self.objective) * (implied or 1):.3g}")
+
+    def goes_by_bare_edges(self, labels: Indices) -> bool:
+        """Whether the caller's weights differ, and yet the edges say more without them."""
+        verdict, weights = self._verdict(labels), self.edges.weights
+        if verdict is None or weights is None or not verdict.bits:
+            return False
+        return verdict.reading.model.binomial and bool(np.ptp(weights[weights > 0]))
 
     def may_be_merged(self, labels: Indices, resolution: float, run: Run) -> bool:
         verdict = self._verdict(labels)

@@ -11,7 +11,7 @@ from swarm_nx.methods.communities.bat import Bat, Tuning, common_pieces
 from swarm_nx.methods.communities.evidence import Groups, Reading, as_level
 
 MAX_LEVELS = 20  # of merges; round a hub, each may join only a few
-ROUNDS = 3  # of merges and then moves; later ones gain a few bits
+ROUNDS = 5  # of merges and then moves; later ones gain a few bits
 FEW_MOVES = 0.1  # of the nodes; so few leave little new to merge
 
 
@@ -38,7 +38,7 @@ class Ascent:
         """Merges and moves in turn, for a partition that may be much too fine.
 
         A large community is cheap to name, and would swallow rough pieces before their nodes have
-        sorted themselves. So merges are cautious until the end.
+        sorted themselves. So merges are cautious, and go one level at a time, until the end.
         """
         groups = self._grouped(labels)
         for _ in range(ROUNDS):
@@ -63,9 +63,12 @@ class Ascent:
         return connected_pieces(self.level, self._merged(self.nodes, self._grouped(pieces)).labels)
 
     def _merged(self, items: Items, groups: Groups, cautious: bool = False) -> Groups:
-        """Move whole communities into each other, and then the unions, until none gains."""
+        """Move whole communities into each other, and then the unions, until none gains.
+
+        If `cautious`, only once, and only where they have more edges than their degrees expect.
+        """
         labels = groups.labels
-        for _ in range(MAX_LEVELS):
+        for _ in range(1 if cautious else MAX_LEVELS):
             items = self._contracted(items, groups)
             alone = np.arange(len(groups.homes), dtype=np.uint32)
             groups, moves = self._moved(items, groups._replace(labels=alone), cautious)

@@ -4,6 +4,7 @@ The model is a degree-corrected planted partition with a density for each commun
 (2016) and Zhang and Peixoto (2020). docs/communities.md has the formula.
 """
 
+from dataclasses import replace
 from math import log
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ DOUBT_BITS = 10.0
 CHANCE_BITS = 50.0
 # A split that is behind is kept only if it explains this share of its cost, as no triangle's does.
 NEARLY_PAID = 0.9
+HEAVIEST = 3.0  # the most edges that one counts as; more would make a community of its two ends
 LEAST_SPREAD = 1e-9  # of the weights of a complete graph; below it they differ by rounding
 
 
@@ -168,23 +170,28 @@ class Evidence:
 
     def _by_weight(self) -> Reading:
         """Uneven weights are worth fewer edges; those of a dense graph that vary little, more."""
-        graph = self.graph
+        graph, degrees = self.graph, np.diff(self.graph.indptr)
         strengths = self._row_sums(graph.weights)
         totals = self._by_component(strengths)
-        shares = graph.weights / np.repeat(totals[self.components], np.diff(graph.indptr))
+        shares = graph.weights / np.repeat(totals[self.components], degrees)
         squares, cubes = (
             self._by_component(self._row_sums(powers))
             for powers in (shares * shares, shares * shares * shares)
         )
+        # The third moment, since a search collects the heaviest edges of a long tail.
+        one_edge = np.where(totals > 0, totals * (cubes / squares.clip(1e-300)), 1.0)
         sizes = np.bincount(self.components)
         second = self._by_component(graph.in_strength > 0)
         pairs = second * (sizes - second) if self.two_sided else sizes * (sizes - 1.0) / 2
         spread = np.maximum(1 - 1 / np.maximum(2 * squares * pairs, 1), LEAST_SPREAD)
-        # The third moment, since a search collects the heaviest edges of a long tail.
-        worth = squares / np.maximum(2 * cubes, 1e-300) / spread
-        return self._reading(
-            graph, strengths, np.where(totals > 0, 2 * worth / totals.clip(1e-290), 1)
+        weights = np.minimum(
+            graph.weights, np.repeat(HEAVIEST * one_edge[self.components], degrees)
         )
+        capped = self._row_sums(weights)
+        left = np.divide(capped, strengths, out=np.ones(graph.n_nodes), where=strengths > 0)
+        out, into = graph.out_strength * left, graph.in_strength * left
+        graph = replace(graph, weights=weights, out_strength=out, in_strength=into)
+        return self._reading(graph, capped, 1 / (one_edge * spread).clip(1e-300))
 
     def _reading(self, graph: Graph, strengths: Floats, unit: Floats | None) -> Reading:
         """`unit` is the edges that a unit of weight counts as, by component; None if bare."""
@@ -197,9 +204,9 @@ class Evidence:
         totals[:, SELF] = totals[:, OUT] * totals[:, IN]
         totals[:, SIZE], totals[:, SECOND] = 1, graph.in_strength > 0
         whole = np.column_stack([self._by_component(column) for column in totals.T])
-        whole[:, INNER] = whole[:, OUT]
+        whole[:, INNER] = (whole[:, OUT] + whole[:, IN]) / 2
         products = whole[:, OUT] * whole[:, IN] - whole[:, SELF]
-        chance = whole[:, OUT] / products.clip(1e-100)
+        chance = whole[:, INNER] / products.clip(1e-100)
         homes = np.arange(self.n_components, dtype=np.uint32)
         wholes = terms_of(whole, homes, chance, self.two_sided)
         wholes[:, EXPECTED] = wholes[:, SEEN]

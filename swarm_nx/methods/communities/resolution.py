@@ -36,16 +36,19 @@ from swarm_nx.run import HaltedError, Run, Stream
 
 # Merging mends a partition that is too fine, and little mends one that is too coarse.
 FIRST_RESOLUTIONS = 2.0, 8.0
-MOST_ROUNDS = 10  # of climbs, whose resolutions at least triple in each
+MOST_ROUNDS = 10  # of climbs; a guard, since resolutions mostly triple in each
+FEW_MERGES = 0.7  # where a climb keeps this share of its communities, it may not be fine enough
 # Weak groups show only near their own resolution, so without evidence we go on to this size.
 SMALLEST_MEAN_SIZE = 8
 # The passes of the first and of the longest search. The last digits of modularity do not make
 # communities truer, so a search is only lengthened while the evidence grows.
 PASSES = {"fast": (1, 64), "normal": (8, 512), "thorough": (512, 8192)}
 LONGER = 4  # each time
+LEAST_DISCOUNTED = 0.3  # of the implied resolution; lower, a search would only merge
 SMALL_ARCS = 16_000  # below this, longer searches cost only milliseconds
-# These three are shares of the evidence.
+# These four are shares of the evidence.
 LARGE_GAIN = 0.005  # which repays a longer search
+RUGGED = 0.02  # where the latest climbs added this, further ones are likely to add more
 SAME = 1e-4  # where two climbs end so close, a search finds nothing more
 RIVAL = 0.75  # a reading whose first climbs reach less of the other's will not overtake it
 FAINT_BITS = 0.05  # an edge; such groups are too faint for single climbs to find reliably
@@ -115,7 +118,7 @@ def _climb_and_search(climbers: list["_Climber"], starts: list[Indices], run: Ru
     leader = max(climbers, key=lambda each: each.best.bits)
     for climber in climbers:
         if leader.is_faint or climber.best.bits >= RIVAL * leader.best.bits:
-            climber.go_finer()
+            climber.climb_on()
             climber.search_longer()
 
 
@@ -136,7 +139,7 @@ class _Climber:
         self.work = OPERATOR_STEPS * pass_work(self.standard.level)
         self.ascent = Ascent(reading, run.rng(Stream.ASCENT, 0), run.halt)
         self.best = self._judged(reading.whole)
-        self.n_climbs, self.is_confirmed = 0, False
+        self.n_climbs, self.is_confirmed, self.is_rugged = 0, False, False
         self.finest = _Climb(0.0, 0, self.best)
 
     @property
@@ -147,6 +150,13 @@ class _Climber:
     def implied(self) -> float:
         # Rounded, so that the scale of the weights cannot sway a search.
         return float(f"{self.best.verdict.implied[self.name] or 1.0:.3g}")
+
+    @property
+    def discounted(self) -> float:
+        """The implied resolution knows only the fit. The cost of naming favours a lower one."""
+        fit, cost, *_ = self.best.verdict
+        saved = 1 - cost.sum() / fit.sum() if fit.sum() > 0 else 1.0
+        return float(f"{self.implied * max(saved, LEAST_DISCOUNTED):.3g}")
 
     @property
     def first_passes(self) -> int:
@@ -163,30 +173,24 @@ class _Climber:
 
     def take(self, climbs: list[_Climb]) -> None:
         self.finest = max(self.finest, *climbs, key=lambda climb: climb.resolution)
-        self._combine([climb.choice for climb in climbs])
+        found, is_first = [climb.choice for climb in climbs], self.n_climbs == len(climbs)
+        before = max(self.best, *found, key=lambda choice: choice.bits) if is_first else self.best
+        self._combine(found)
+        self.is_rugged = _gained(before, self.best) > RUGGED
         self.run.report(0.0)
 
     def offer(self, labels: Indices) -> None:
         self._combine([self._judged(self.run.call(self.ascent.moved, labels, work=self.work))])
 
-    def go_finer(self) -> None:
-        """Climb at rising resolutions, until one is well above what the best partition implies."""
-        for index in range(MOST_ROUNDS):
-            highest, implied = self.finest.resolution, self.implied
-            if self.best.bits <= 0:
-                resolutions = [highest / 2] if index == 0 else []
-                if self.finest.n_communities * SMALLEST_MEAN_SIZE < len(self.best.labels):
-                    resolutions += [2 * highest, 4 * highest]
-            elif implied > highest:  # and a partition that is too coarse implies too little
-                resolutions = [1.5 * implied, 6 * implied]
-            else:
-                resolutions = [4 * implied] if 2 * implied > highest else []
+    def climb_on(self) -> None:
+        for _ in range(MOST_ROUNDS):
+            resolutions = self._next_resolutions()
             if not resolutions or self.run.out_of_time():
                 return
             self.take(self.run.map(call, self.climbs(resolutions), self.work))
 
     def search_longer(self) -> None:
-        """Swarms at the resolution that the best implies, each longer, while they gain much."""
+        """Swarms from the best partition, each longer than the last, while they gain much."""
         (shortest, longest), passes = PASSES[self.run.effort], self.first_passes
         if self.is_faint and not self.run.out_of_time():
             afresh = min(shortest * LONGER**2, longest)
@@ -195,10 +199,28 @@ class _Climber:
             return
         while passes <= longest and self.best.bits > -DOUBT_BITS and not self.run.out_of_time():
             before = self.best
-            self.offer(search(self.problem(self.implied), self.run, [before.labels], passes))
+            self.offer(search(self.problem(self.discounted), self.run, [before.labels], passes))
             if _gained(before, self.best) < LARGE_GAIN:
                 return
             passes *= LONGER
+
+    def _next_resolutions(self) -> list[float]:
+        """Higher ones until they are plainly too high; then more of the same, if luck matters."""
+        highest, count, (labels, _) = self.finest
+        implied, n_components = self.implied, len(self.reading.whole.homes)
+        if self.best.bits <= 0:
+            between = [highest / 2] if self.n_climbs == len(FIRST_RESOLUTIONS) else []
+            has_room = count * SMALLEST_MEAN_SIZE < len(labels)
+            return between + ([2 * highest, 4 * highest] if has_room else [])
+        if implied > highest:  # and a partition that is too coarse implies too little
+            return [1.5 * implied, 6 * implied]
+        if 2 * implied > highest:
+            return [4 * implied]
+        if self.is_confirmed:
+            return []
+        if int(labels.max()) + 1 - n_components > FEW_MERGES * (count - n_components):
+            return [3 * highest]
+        return [1.5 * implied, 3 * implied] if self.is_rugged else []
 
     def _climb(self, index: int, resolution: float) -> _Climb:
         labels = one_cycle(self.problem(resolution), self.run)
