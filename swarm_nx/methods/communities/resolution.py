@@ -46,12 +46,13 @@ PASSES = {"fast": (1, 64), "normal": (8, 512), "thorough": (512, 8192)}
 LONGER = 4  # each time
 LEAST_DISCOUNTED = 0.3  # of the implied resolution; lower, a search would only merge
 SMALL_ARCS = 16_000  # below this, longer searches cost only milliseconds
-# These four are shares of the evidence.
+# These three are shares of the evidence.
 LARGE_GAIN = 0.005  # which repays a longer search
-RUGGED = 0.02  # where the latest climbs added this, further ones are likely to add more
 SAME = 1e-4  # where two climbs end so close, a search finds nothing more
 RIVAL = 0.75  # a reading whose first climbs reach less of the other's will not overtake it
-FAINT_BITS = 0.05  # an edge; such groups are too faint for single climbs to find reliably
+# These two are bits for each edge.
+WEAK_BITS = 0.6  # with less, a climb's pieces are so impure that merging them can join two groups
+FAINT_BITS = 0.05  # with less, single climbs may miss the groups altogether
 
 
 class Choice(NamedTuple):
@@ -117,8 +118,9 @@ def _climb_and_search(climbers: list["_Climber"], starts: list[Indices], run: Ru
         climber.take([next(climbed) for _ in FIRST_RESOLUTIONS])
     leader = max(climbers, key=lambda each: each.best.bits)
     for climber in climbers:
-        if leader.is_faint or climber.best.bits >= RIVAL * leader.best.bits:
+        if leader.bits_per_edge < FAINT_BITS or climber.best.bits >= RIVAL * leader.best.bits:
             climber.climb_on()
+            climber.divide()
             climber.search_longer()
 
 
@@ -139,12 +141,12 @@ class _Climber:
         self.work = OPERATOR_STEPS * pass_work(self.standard.level)
         self.ascent = Ascent(reading, run.rng(Stream.ASCENT, 0), run.halt)
         self.best = self._judged(reading.whole)
-        self.n_climbs, self.is_confirmed, self.is_rugged = 0, False, False
+        self.n_climbs, self.is_confirmed = 0, False
         self.finest = _Climb(0.0, 0, self.best)
 
     @property
-    def is_faint(self) -> bool:
-        return self.best.bits < FAINT_BITS * len(self.reading.graph.indices) / 2
+    def bits_per_edge(self) -> float:
+        return 2 * self.best.bits / len(self.reading.graph.indices)
 
     @property
     def implied(self) -> float:
@@ -173,10 +175,7 @@ class _Climber:
 
     def take(self, climbs: list[_Climb]) -> None:
         self.finest = max(self.finest, *climbs, key=lambda climb: climb.resolution)
-        found, is_first = [climb.choice for climb in climbs], self.n_climbs == len(climbs)
-        before = max(self.best, *found, key=lambda choice: choice.bits) if is_first else self.best
-        self._combine(found)
-        self.is_rugged = _gained(before, self.best) > RUGGED
+        self._combine([climb.choice for climb in climbs])
         self.run.report(0.0)
 
     def offer(self, labels: Indices) -> None:
@@ -189,10 +188,24 @@ class _Climber:
                 return
             self.take(self.run.map(call, self.climbs(resolutions), self.work))
 
+    def divide(self) -> None:
+        """Weak groups that were merged show best without the rest of the graph."""
+        for _ in range(MOST_ROUNDS):
+            if (
+                self.is_confirmed
+                or not 0 < self.bits_per_edge < WEAK_BITS
+                or self.run.out_of_time()
+            ):
+                return
+            before = self.best
+            self._combine([self.run.call(self._divided, before.labels, work=self.work)])
+            if _gained(before, self.best) < LARGE_GAIN:
+                return
+
     def search_longer(self) -> None:
         """Swarms from the best partition, each longer than the last, while they gain much."""
         (shortest, longest), passes = PASSES[self.run.effort], self.first_passes
-        if self.is_faint and not self.run.out_of_time():
+        if self.bits_per_edge < FAINT_BITS and not self.run.out_of_time():
             afresh = min(shortest * LONGER**2, longest)
             self.offer(search(self.problem(1.0), self.run, [], afresh))
         elif self.is_confirmed and self.run.effort != "thorough":
@@ -205,7 +218,7 @@ class _Climber:
             passes *= LONGER
 
     def _next_resolutions(self) -> list[float]:
-        """Higher ones until they are plainly too high; then more of the same, if luck matters."""
+        """Ever higher ones, until they are plainly too high."""
         highest, count, (labels, _) = self.finest
         implied, n_components = self.implied, len(self.reading.whole.homes)
         if self.best.bits <= 0:
@@ -216,17 +229,24 @@ class _Climber:
             return [1.5 * implied, 6 * implied]
         if 2 * implied > highest:
             return [4 * implied]
-        if self.is_confirmed:
-            return []
-        if int(labels.max()) + 1 - n_components > FEW_MERGES * (count - n_components):
-            return [3 * highest]
-        return [1.5 * implied, 3 * implied] if self.is_rugged else []
+        kept_most = int(labels.max()) + 1 - n_components > FEW_MERGES * (count - n_components)
+        return [3 * highest] if kept_most and not self.is_confirmed else []
 
     def _climb(self, index: int, resolution: float) -> _Climb:
         labels = one_cycle(self.problem(resolution), self.run)
         ascent = Ascent(self.reading, self.run.rng(Stream.ASCENT, index), self.run.halt)
         count = int(np.count_nonzero(np.bincount(labels)))
         return _Climb(resolution, count, self._judged(ascent.improved(labels)))
+
+    def _divided(self, labels: Indices) -> Choice:
+        """From a climb within each community, without the edges to others."""
+        graph = self.reading.graph
+        sources, targets = graph.arc_sources(), graph.indices
+        inner = (sources < targets) & (labels.take(sources) == labels.take(targets))
+        inside = Graph.from_edges(len(labels), sources[inner], targets[inner], graph.weights[inner])
+        goal = Objective.of_parts(inside, labels).standardised()
+        pieces = one_cycle(Problem(goal), self.run)
+        return self._judged(self.ascent.improved(pieces))
 
     def _combine(self, found: list[Choice]) -> None:
         """Keep the best of these and the earlier best, and cut it by the runner-up."""
