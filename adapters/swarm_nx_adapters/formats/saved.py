@@ -11,7 +11,8 @@ from swarm_nx.errors import InputError
 from swarm_nx.record import RunRecord
 from swarm_nx_adapters import results
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.results.base import KINDS, Result, restored
+from swarm_nx_adapters.results.base import KINDS, Result
+from swarm_nx_adapters.results.plain import restored
 
 FORMAT = "swarm-nx"
 # Each format only adds to the one before: fields that have defaults.

@@ -9,7 +9,8 @@ import numpy as np
 from swarm_nx.errors import Message, option
 from swarm_nx.record import RunRecord
 from swarm_nx_adapters.inputs.counts import Axis
-from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Result, Tested, restored
+from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Result, Tested
+from swarm_nx_adapters.results.plain import restored
 from swarm_nx_adapters.results.profiles import LEADING_FACTS, LEADING_MEMBERS, Columns, Profiles
 from swarm_nx_adapters.results.summary import Table, counted, figure
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from swarm_nx.methods.candidates import SIGNIFICANCE
 from swarm_nx.record import RunRecord, Variant
-from swarm_nx_adapters.results.base import Result, Tested, restored
+from swarm_nx_adapters.results.base import Result, Tested
+from swarm_nx_adapters.results.plain import restored
 from swarm_nx_adapters.results.summary import Table, counted
 
 SHOWN_GENES = 30

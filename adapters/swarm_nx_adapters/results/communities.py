@@ -13,8 +13,9 @@ from swarm_nx.record import RunRecord
 from swarm_nx_adapters.inputs.bipartite import as_network
 from swarm_nx_adapters.inputs.edges import EdgeList
 from swarm_nx_adapters.inputs.graphs import as_edges
-from swarm_nx_adapters.results.base import Labels, Partition, Result, restored
+from swarm_nx_adapters.results.base import Labels, Partition, Result
 from swarm_nx_adapters.results.origin import Origin
+from swarm_nx_adapters.results.plain import restored
 from swarm_nx_adapters.results.profiles import Columns, Profiles
 from swarm_nx_adapters.results.summary import Table, counted, figure
 from swarm_nx_adapters.rewiring import Significance

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from swarm_nx.kernels.jit import Floats
 from swarm_nx.record import RunRecord
-from swarm_nx_adapters.results.base import Groups, restored
+from swarm_nx_adapters.results.base import Groups
+from swarm_nx_adapters.results.plain import restored
 from swarm_nx_adapters.results.profiles import Columns, Profiles
 from swarm_nx_adapters.results.summary import Table, counted
 
