@@ -100,6 +100,17 @@ class InputError(ValueError):
         return type(self), (self.message.template,)
 
 
+class Question(InputError):
+    """The input can be read in several ways. Setting `option` to one of `choices` settles it."""
+
+    def __init__(self, text: str, option: str, choices: Iterable[Any]) -> None:
+        super().__init__(text)
+        self.option, self.choices = option, list(choices)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.message.template, self.option, self.choices)
+
+
 class InputWarning(UserWarning):
     """Some of the input was dropped, merged or changed. The result's ``.notes`` say the same."""
 

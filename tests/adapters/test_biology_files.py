@@ -4,7 +4,7 @@ import pytest
 
 import swarm_nx
 from swarm_nx import InputError, InputWarning, read_annotations, read_graph
-from swarm_nx_adapters.formats import table
+from swarm_nx_adapters.formats.graphs import string
 
 pytestmark = pytest.mark.filterwarnings("ignore::swarm_nx.errors.InputWarning")
 
@@ -87,7 +87,7 @@ def edges_of(path, **options):
 
 @pytest.mark.parametrize("piece", [1, 2**24])
 def test_string_download(write, monkeypatch, piece):
-    monkeypatch.setattr(table, "PIECE_BYTES", piece)
+    monkeypatch.setattr(string, "PIECE_SIZE", piece)
     path = write(gzip.compress(STRING.encode()), "links.txt.gz")
     assert edges_of(path) == [("9606.E1 9606.E2", 900), ("9606.E2 9606.E3", 400)]
     assert "3 of 4 rows with a score of at least 400" in read_graph(path)["notes"]

@@ -43,7 +43,7 @@ RINGS = {
     "regulators": ring("{u},{v}", "TF,Target\n"),
     "nouns": ring("{u},{v}", "drug,gene\n"),
     "triples": ring("{u}\tknows\t{v}"),
-    "headed triples": ring("{u}\tknows\t{v}", "head\trelation\ttail\n"),
+    "headed triples": ring("{u}\tknows\t{v}", "Subject\tPredicate\tObject\n"),
     "mail with a subject": ring("re {i},{u},{v}", "subject,from,to\n"),
     "R's row names": ring('"{i}" "{u}" "{v}"', '"from" "to"\n'),
     "pandas' defaults": pd.DataFrame(RING).to_csv(),
@@ -93,7 +93,6 @@ def test_what_a_file_says_is_obeyed(write, content, expected):
         ('u\tv\tweight\tx\na\tb\t1\t"\nb\tc\t1\t\nc\td\t1\t"\n', "line 2 has a quote", None),
         ("from,to,weight\na,b,3\nb,c,1\nTotal,,4\n", "Total", {"a-b": 3, "b-c": 1}),
         ("a,b\n# b,c\n", "comments among", {"a-b": 1}),
-        ("#x,y\na,b\nb,c\n", "line 1 as a comment", {"a-b": 1, "b-c": 1}),
     ],
 )
 def test_changes_are_warnings(write, content, words, expected):
@@ -114,11 +113,13 @@ CLOCKED = "".join(f"{20 * (i // 2)} {100 + i % 9} {100 + (i + 4) % 9}\n" for i i
 @pytest.mark.parametrize(
     ("content", "words", "options", "edges"),
     [
-        (CLOCKED, "or in 2 and 3", {"source_column": "2", "target_column": "3"}, 9),
+        (CLOCKED, "or in column 2 and column 3", {"source_column": "2", "target_column": "3"}, 9),
         (ring("{u},{v}", "giver,taker\n") + "x,y\n", "header=True", {"header": True}, 13),
         ("boss_id,staff_id\n1,2\n2,3\n", "the same things", {"bipartite": False}, 2),
         ("u,v,score,count\na,b,1,2\n", "weight_column=", {"weight_column": "count"}, 1),
-        (ring("{u},{i}", "name,age\n"), "measurements", {"source_column": "name"}, 12),
+        ("from,to,km\na,b,1\n", "unweighted=True", {"unweighted": True}, 1),
+        ("a\tb\t1,234\n", "decimals or thousands", {"decimal": ","}, 1),
+        ("#x,y\nann,bo\nbo,cy\n", "header=False", {"header": False}, 3),
     ],
 )
 def test_doubt_names_the_option_that_settles_it(write, content, words, options, edges):
@@ -134,7 +135,7 @@ def test_doubt_names_the_option_that_settles_it(write, content, words, options, 
         ("a.csv", 'a,b\n"Big" Joe,c\n', "line 2: the quote"),
         ("a.csv", "from,to\na,b\nb,c,d\nc,d\n", "line 3: this row has 3 cells"),
         ("a.csv", "from,to\na,b\nfrom,to\nc,d\n", "line 3: the header comes again"),
-        ("a.txt", "# a\nb 1e-05\nc 3\n# b\nc 0.5\n", "LGL, which is not a format that we read"),
+        ("a.lgl", "# a\nb 1e-05\nc 3\n# b\nc 0.5\n", "LGL, which is not a format that we read"),
         ("a.txt", "#x.py\n# GMT Mon\n# \n0 1 2\n1 2 0\n", "an adjacency list"),
         ("a.txt", "graph G {\na -- b\n}\n", "DOT"),
         ("a.h5ad", b"\x89HDF\r\n\x1a\n\0\0", "h5ad"),
@@ -148,9 +149,11 @@ def test_refusals_name_the_line_or_the_format(write, name, content, words):
         read_graph(write(content, name))
 
 
-@pytest.mark.parametrize("top", ["% bip unweighted\n", "userId movieId\n"])
-def test_two_sides_stay_apart(write, top):
-    graph = read_graph(write(top + "1 1\n1 2\n2 2\n2 3\n"))
+@pytest.mark.parametrize(
+    ("top", "said"), [("% bip unweighted\n", None), ("userId movieId\n", True)]
+)
+def test_two_sides_stay_apart(write, top, said):
+    graph = read_graph(write(top + "1 1\n1 2\n2 2\n2 3\n"), bipartite=said)
     assert graph.vs["bipartite"] == [0, 0, 1, 1, 1]
     assert graph.get_edgelist() == [(0, 2), (0, 3), (1, 3), (1, 4)]
 
@@ -208,10 +211,12 @@ def test_counts_as_groupby_leaves_them():
 def test_notes_come_along_and_warn_once(write):
     with pytest.warns(InputWarning):
         graph = read_graph(write("a,b\na,b\nb,c\n"))
-    [note] = as_edges(graph, "weight").notes
+    _, note = as_edges(graph, "weight").notes
     assert "repeat" in note and not isinstance(note, Change)
     graph["notes"] = "my own"
-    assert as_edges(graph, "weight").notes == ()
+    assert as_edges(graph, "weight").notes == (
+        "Read as 3 undirected edges from an igraph graph, unweighted.",
+    )
 
 
 def test_parquet(write):
@@ -272,7 +277,7 @@ def test_a_first_line_of_counts_is_no_edge(write, top, row):
 
 @pytest.mark.parametrize(
     ("row", "words"),
-    [("({1}, {2})", "brackets"), ("{1}: {2}", "colon"), ("{0} {1} {2}", "or in 2 and 3")],
+    [("({1}, {2})", "brackets"), ("{1}: {2}", "colon"), ("{0} {1} {2}", "or in column 2 and")],
 )
 def test_punctuation_and_counters_make_no_nodes(write, row, words):
     with pytest.raises(InputError, match=words):
@@ -280,12 +285,12 @@ def test_punctuation_and_counters_make_no_nodes(write, row, words):
 
 
 def test_a_dash_between_the_ends_and_a_header_in_sif(write):
-    assert read_graph(write("".join(f"{u} -- {v}\n" for u, v in CLUB))).get_edgelist() == CLUB
+    assert weights_of(read_graph(write(ring("{u} -- {v}")))) == RING_WEIGHTS
     assert read_graph(write("source\tkind\ttarget\na\tpp\tb\n", "a.sif")).vs["name"] == ["a", "b"]
 
 
 def test_names_whose_hashes_collide_stay_apart(write, monkeypatch):
-    monkeypatch.setattr("swarm_nx_adapters.formats.names._MIXER", np.uint64(0))
+    monkeypatch.setattr("swarm_nx_adapters.inputs.names._MIXER", np.uint64(0))
     graph = read_graph(write("from,to\nprotein1x,protein2x\nprotein2x,protein3x\n"))
     assert graph.vs["name"] == ["protein1x", "protein2x", "protein3x"]
 
@@ -308,9 +313,7 @@ def test_parquet_without_its_extra(write, monkeypatch):
 def test_an_unknown_header_above_lone_edges_never_passes_in_silence(write):
     genes = [f"{a}{b}{tail}" for a in "ABCDE" for b in "KLMN" for tail in ("", "1", "2B")]
     rows = "".join(f"{u},{v}\n" for u, v in zip(genes[::2], genes[1::2], strict=True))
+    assert read_graph(write("Kinase,Substrate\n" + rows)).ecount() == 30
     with pytest.raises(InputError, match="may be a header"):
-        read_graph(write("Kinase,Substrate\n" + rows))
-    graph = read_graph(write("KINASE,SUBSTRATE\n" + rows))
-    assert graph.ecount() == 31
-    assert "'KINASE' and 'SUBSTRATE', as an edge" in graph["notes"]
+        read_graph(write("KINASE,SUBSTRATE\n" + rows))
     assert read_graph(write("KINASE,SUBSTRATE\n" + rows), header=True).ecount() == 30

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from swarm_nx import InputError
+from swarm_nx_adapters.formats.options import FileOptions
 from swarm_nx_adapters.formats.survey import survey
 from tests.adapters import test_biology_files as biology
 from tests.adapters import test_read_matrix as matrices
@@ -88,5 +89,5 @@ def test_damaged_files_are_described_or_refused(tmp_path_factory, sample, edits,
     path = tmp_path_factory.getbasetemp() / "damaged.txt"
     path.write_bytes(damaged(content, edits).encode())
     with suppress(InputError):
-        found = survey(str(path), kind if told else None, None, None)
+        found = survey(str(path), kind if told else None, FileOptions())
         assert found.problems or len(found.facts) > 1

@@ -162,11 +162,10 @@ def test_known_names_tell_the_column_and_the_header(write):
         read_labels(write(table("node,label", "{n},{g}") + "a,1\n"), Wanted(known=LABELS))
 
 
-def test_a_title_or_a_guessed_header_is_a_warning(write):
+def test_a_title_is_a_warning_and_text_above_numbers_a_header(write):
     with pytest.warns(InputWarning, match="title"):
         assert read_groups(write(table("My clusters\n\nCluster;Gene", "{g};{n}"))) == GROUPS
-    with pytest.warns(InputWarning, match="counts as a header"):
-        assert read_groups(write(table("patient,subtype", "{n},{g}"))) == GROUPS
+    assert read_groups(write(table("patient,subtype", "{n},{g}"))) == GROUPS
 
 
 def test_commands_take_the_column(write, tmp_path):

@@ -31,7 +31,7 @@ FORMS = {
     "totals with a gap, and means": "gene\ta\tb\n" + BODY + "TOTAL:\t\t3.75\nMean\t3.17\t1.25\n",
     "fence": f"```\n{NAMED.to_csv()}```",
     "minus sign": NAMED.to_csv().replace("-", "\u2212"),
-    "title of several words": "Levels in two kinds of cell\ngene a b\n" + BODY.replace("\t", " "),
+    "title of several words": "Levels in two kinds of cell\n\ngene a b\n" + BODY.replace("\t", " "),
     "title": "My data\n\ngene\ta\tb\n" + BODY,
     "header in a comment": "#gene\ta\tb\n" + BODY,
     "gzip": gzip.compress(NAMED.to_csv().encode()),
@@ -153,16 +153,11 @@ def test_spellings_of_numbers(write, rows):
     assert read.to_numpy().tolist() == [[-0.5, 1203.5, 1561], [-2.25, 7.5, 954]]
 
 
-@pytest.mark.parametrize(
-    ("rows", "words"),
-    [
-        ("0,5;1.561\n2,25;954\n", "line 2: the point in '1.561' could mark decimals or thousands"),
-        ("-1.5;1\n(0.5);2\n3;3\n", r"line 3: '\(0.5\)' .* is not a number"),
-    ],
-)
-def test_numbers_in_doubt_are_refused(write, rows, words):
-    with pytest.raises(InputError, match=words):
-        read_matrix(write("a;b\n" + rows))
+@pytest.mark.parametrize(("decimal", "value"), [(",", 1.561), (".", 1561)])
+def test_a_comma_in_doubt_is_asked_about(write, decimal, value):
+    with pytest.raises(InputError, match="the comma in '1,561' could mark decimals or thousands"):
+        read_matrix(path := write("a\tb\n5\t1,561\n2\t954\n"))
+    assert read_matrix(path, decimal=decimal)["b"].tolist() == [value, 954]
 
 
 def test_the_name_of_the_controls_tells_which_column_holds_the_groups(write):

@@ -123,7 +123,8 @@ def damaged(text, separator, rng):
         cell, place = rng.integers(len(cells)), rng.integers(4)
         cells[cell] = f'{cells[cell][:place]}"{cells[cell][place:]}'
     else:
-        del cells[rng.integers(1, len(cells)) :]
+        # A header that is one cell short is how R writes it.
+        del cells[rng.integers(1, len(cells) - (cells[0] == "gene")) :]
     lines[row] = separator.join(cells)
     return "\n".join(lines) + "\n"
 

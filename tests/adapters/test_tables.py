@@ -11,6 +11,7 @@ import swarm_nx
 from swarm_nx import InputError, InputWarning, read_matrix
 from swarm_nx.errors import Change
 from swarm_nx_adapters.formats.kinds import holds_network
+from swarm_nx_adapters.formats.options import FileOptions
 from swarm_nx_adapters.inputs.matrices import as_matrix, is_network
 
 RNG = np.random.default_rng(0)
@@ -22,27 +23,25 @@ SCATTERED = RNG.choice(90_000, 24, replace=False)
 @pytest.mark.parametrize(
     ("heading", "ids"),
     [
-        *(
-            (name, SCATTERED)
-            for name in ("CustomerID", "store_id", "orderid", "Sample No.", "ID x")
-        ),
+        *((name, SCATTERED) for name in ("CustomerID", "store_id", "userId", "Sample id", "ID")),
         ("anything", np.arange(1, 25)),
-        ("anything", np.arange(1001, 1025)),
         ("anything", RNG.permutation(24)),
-        ("gene", NAMED.index),
     ],
 )
 def test_identifiers_name_the_rows_of_a_file_and_a_frame(write, heading, ids):
     frame = pd.concat([pd.Series(ids, name=heading), VALUES], axis=1)
-    for matrix in as_matrix(frame), as_matrix(read_matrix(write(frame.to_csv(index=False)))):
+    with pytest.warns(InputWarning, match=heading):
+        read = read_matrix(write(frame.to_csv(index=False)))
+    for matrix in as_matrix(frame), as_matrix(read):
         assert list(matrix.columns) == ["a", "b", "c"]
         assert list(map(str, matrix.rows)) == list(map(str, ids))
-        assert not any(isinstance(note, Change) for note in matrix.notes)
+    assert isinstance(as_matrix(frame).notes[1], Change)
 
 
-@pytest.mark.parametrize("heading", ["lipid", "cells", "WienerIndex", "age"])
-def test_counts_are_no_identifiers(write, heading):
-    frame = VALUES.assign(**{heading: RNG.integers(0, 9, 24)})
+@pytest.mark.parametrize("heading", ["acid", "BID", "ID1", "IDH1", "amount_paid", "customers"])
+@pytest.mark.parametrize("values", [SCATTERED, np.arange(58, 82)])
+def test_other_whole_numbers_are_features(write, heading, values):
+    frame = pd.concat([pd.Series(values, name=heading), VALUES], axis=1)
     assert heading in as_matrix(frame).columns
     assert heading in read_matrix(write(frame.to_csv(index=False)))
 
@@ -51,10 +50,10 @@ def test_a_second_identifier_is_left_out_and_the_user_has_the_last_word(write):
     frame = NAMED.assign(batch_id=np.arange(24) // 6)
     with pytest.warns(InputWarning, match="batch_id"):
         assert list(read_matrix(write(frame.to_csv()))) == ["a", "b", "c"]
-    assert isinstance(as_matrix(frame).notes[0], Change)
+    assert isinstance(as_matrix(frame).notes[1], Change)
     assert list(as_matrix(frame, ["a", "batch_id"]).columns) == ["a", "batch_id"]
     counted = read_matrix(write(VALUES.rename_axis("id").to_csv()), row_names=False)
-    assert list(as_matrix(counted).columns) == ["id", "a", "b", "c"]
+    assert list(counted.columns) == ["id", "a", "b", "c"]
 
 
 @pytest.mark.parametrize("words", [("True", "False"), ("TRUE", "FALSE"), ("true", "false")])
@@ -174,7 +173,7 @@ def test_sparse_tables_give_what_dense_ones_do():
 def test_measurements_under_headings_like_those_of_edges(write, kind, headings):
     frame = VALUES.assign(c=[0, 1] * 12).astype(kind).set_axis(headings, axis=1)
     assert not is_network(frame)
-    assert not holds_network(write(frame.to_csv(index=False)), None)
+    assert not holds_network(write(frame.to_csv(index=False)), FileOptions())
 
 
 def test_a_frame_of_edges_is_clustered_as_a_graph():

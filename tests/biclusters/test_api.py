@@ -158,7 +158,7 @@ def test_rows_and_columns_without_values_change_nothing(options):
     with pytest.warns(swarm_nx.InputWarning, match="Left out 2 rows"):
         found = bat_biclusters(padded, 2, seed=0, **options)
     assert members(found) == members(bat_biclusters(table, 2, seed=0, **options))
-    assert "Left out 2 rows and 1 columns" in found.notes[0]
+    assert "Left out 2 rows and 1 columns" in found.notes[1]
 
 
 def test_a_shortfall_is_said():

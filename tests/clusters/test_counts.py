@@ -8,12 +8,13 @@ from sklearn.metrics import adjusted_rand_score
 
 import swarm_nx
 from swarm_nx import InputWarning, particle_clusters
+from swarm_nx.errors import Question
 from tests.support import cli_json
 
 TREATED = np.arange(12) % 2
 
 
-def reads(genes=1000, samples=12, level=4):
+def reads(genes=2000, samples=12, level=4):
     """The first 100 genes rise fourfold in every other sample; half the samples are deeper."""
     rng, place = np.random.default_rng(0), np.arange(samples)
     means = rng.lognormal(level, 1.7, (genes, 1)) * np.where(place < samples // 2, 0.5, 3)
@@ -29,7 +30,7 @@ def recognising(function, *arguments, **options):
 
 def test_samples_split_by_treatment_unless_counts_are_meant_as_they_are():
     found = recognising(particle_clusters, reads().T)
-    assert adjusted_rand_score(TREATED, found.labels) == 1 and len(found.features) < 1000
+    assert adjusted_rand_score(TREATED, found.labels) == 1 and len(found.features) < 2000
     means = pd.DataFrame(found.searched_values(reads().T)).groupby(found.labels).mean()
     assert means.to_numpy() == pytest.approx(found.centers)
     for plain in {"counts": False}, {"log2": False}:
@@ -39,7 +40,7 @@ def test_samples_split_by_treatment_unless_counts_are_meant_as_they_are():
 
 
 def test_single_cells():
-    found = recognising(particle_clusters, reads(1200, 120, level=-1).T)
+    found = recognising(particle_clusters, reads(2000, 120, level=-1).T)
     assert adjusted_rand_score(np.arange(120) % 2, found.labels) == 1
 
 
@@ -51,7 +52,7 @@ def test_commands_with_and_without_log2(tmp_path):
     assert plain["sse"] == pytest.approx(logged["sse"])
     assert plain["columns"] == cli_json("clusters", path, "--n-clusters", 2)["rows"]
     assert plain["columns"] == (reads() >= 10).sum(axis=1).ge(3).sum()
-    assert cli_json("clusters", path, "--transpose", "--no-counts")["columns"] == 1001
+    assert cli_json("clusters", path, "--transpose", "--no-counts")["columns"] == 2001
     network = cli_json("communities", path, "--transpose", "--neighbors", 4)
     assert {frozenset(group["members"]) for group in network["communities"]} == {
         frozenset(counts.columns[start::2]) for start in (0, 1)
@@ -60,7 +61,7 @@ def test_commands_with_and_without_log2(tmp_path):
 
 def test_biclusters_follow_the_treatment_and_keep_the_callers_positions():
     counts = reads(400).iloc[::-1]
-    found = recognising(swarm_nx.bat_biclusters, counts, effort="fast")
+    found = swarm_nx.bat_biclusters(counts, counts=True, effort="fast", seed=0)
     assert list(counts.index[found[0].row_indices]) == found[0].rows
     assert np.mean([int(gene[4:]) < 100 for gene in found[0].rows]) > 0.9
     scores = swarm_nx.evaluate_biclusters(found, counts)
@@ -99,12 +100,26 @@ def test_other_whole_numbers_are_left_alone(kind):
     assert [particle_clusters(t, 2, effort="fast").counts for t in (table, table.T)] == [None] * 2
 
 
-def test_counts_of_words_are_left_alone():
-    cells = reads(genes=1200, samples=60, level=0).T
-    recognising(particle_clusters, cells, 2, effort="fast")
-    words = [f"w{i}".translate(str.maketrans("0123456789", "abcdefghij")) for i in range(1200)]
-    texts = cells.set_axis(words, axis=1)
-    assert particle_clusters(texts, 2, scale="none", effort="fast").counts is None
+def test_from_200_rows_we_ask_unless_the_names_are_ensembl_ids():
+    sales = reads(500).add_prefix("SKU", axis=0)
+    with pytest.raises(Question, match="counts=False") as asked:
+        particle_clusters(sales, 2)
+    assert (asked.value.option, asked.value.choices) == ("counts", [True, False])
+    assert len(particle_clusters(sales, 2, counts=False, scale="none", effort="fast").nodes) == 500
+    genes = sales.set_axis([f"ENSG{i:011}" for i in range(500)])
+    assert recognising(particle_clusters, genes.T).counts == "columns"
+
+
+def test_estimated_counts_are_counts():
+    estimated = reads() * np.random.default_rng(0).uniform(0.97, 1.03, (2000, 12))
+    assert adjusted_rand_score(TREATED, recognising(particle_clusters, estimated.T).labels) == 1
+
+
+def test_a_length_is_no_sample():
+    counts = reads().assign(size=np.random.default_rng(1).lognormal(7.7, 0.7, 2000).astype(int))
+    with pytest.warns(InputWarning, match="'size', which does not follow"):
+        found = recognising(particle_clusters, counts.T)
+    assert found.nodes == list(counts)[:-1]
 
 
 def test_airway(real_data):

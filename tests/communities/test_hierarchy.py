@@ -26,7 +26,7 @@ def test_levels_nest_and_every_split_gains(kind, effort):
             children = [each for each in lower if each <= parent]
             assert set().union(*children) == parent and (len(parent) > 10 or len(children) == 1)
             assert nx.community.modularity(graph.subgraph(parent), children) > -1e-9
-    assert (len(found[-1][0]) > 10) == bool(found.notes)
+    assert (len(found[-1][0]) > 10) == bool(found.notes[1:])
     assert found == bat_hierarchy(graph, seed=1, effort=effort, n_jobs=2)
 
 
@@ -45,7 +45,7 @@ def test_what_has_no_split_stays_whole_with_a_note():
     graph = nx.disjoint_union_all([nx.complete_graph(30), nx.star_graph(40), nx.path_graph(200)])
     found = bat_hierarchy(graph, seed=0)
     assert [len(each) for each in found[-1] if len(each) > 10] == [41, 30]
-    assert "max_size=10: 2, of up to 41 nodes" in found.notes[0]
+    assert "max_size=10: 2, of up to 41 nodes" in found.notes[1]
     assert [len(bat_hierarchy(each)) for each in (nx.Graph(), nx.empty_graph(20))] == [1, 1]
 
 

@@ -164,7 +164,7 @@ def test_results_go_through_every_door(kind, tmp_path):
         (signed_graph(0), {"signed": True, "resolution": "auto"}, "auto.*signed"),
         (WOMEN, {"bipartite": True, "rewirings": 5}, "rewirings.*bipartite"),
         (WOMEN, {"bipartite": True, "objective": "cpm"}, "cpm.*bipartite"),
-        (pd.DataFrame(np.eye(9, 4, dtype=int)), {"bipartite": True}, "edges or a matrix"),
+        (pd.DataFrame(np.eye(9, 4, dtype=int)), {"bipartite": True}, "may or may not be weights"),
         (nx.cycle_graph(5), {"bipartite": True}, "odd length"),
         (nx.path_graph(3, nx.DiGraph), {"bipartite": True}, "both enter and leave 1"),
         (sparse.csr_array(np.ones((2, 3))), {}, "bipartite=True"),

@@ -161,7 +161,7 @@ def test_events_and_moves(coupling):
         ([0.3, 0.1, 0.29, 0.35], 0.1, [0.1, 0.2, 0.3]),
         (["10", "9", "9", "100"], None, [9, 10, 100]),
         (["wave 10", "wave 2", "wave 1", "wave 2"], None, ["wave 1", "wave 2", "wave 10"]),
-        (["May", "June", "May", "July"], None, ["May", "June", "July"]),
+        (["May", "May", "June", "July"], None, ["May", "June", "July"]),
         (pd.Categorical([*"baab"], [*"abc"], ordered=True), None, ["a", "b"]),
         (["2024-03-31", "2024-01-31 09:00"] * 2, "1mo", ["2024-01-01", "2024-03-01"]),
         (pd.to_datetime(["2024-01-07", "2024-01-08"] * 2), "week", ["2024-01-01", "2024-01-08"]),
@@ -200,7 +200,11 @@ def test_bad_logs_are_refused(times, options, message):
 def test_layers_of_two_sides_get_barbers_modularity():
     pairs = pd.DataFrame(nx.davis_southern_women_graph().edges).apply(lambda x: pd.factorize(x)[0])
     log = pd.concat(pairs.set_axis(["user", "event"], axis=1).assign(year=y) for y in (2020, 2021))
-    found = bat_layers(log, coupling=math.inf, seed=0)
+    with pytest.raises(InputError, match="number the same things"):
+        bat_layers(log)
+    with pytest.warns(swarm_nx.InputWarning, match="repeat a pair"):
+        graph = swarm_nx.read_graph(log, bipartite=True)
+    found = bat_layers(graph, coupling=math.inf, seed=0)
     assert found.bipartite and found.modularity == pytest.approx(0.34554, abs=1e-5)
 
 

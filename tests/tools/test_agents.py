@@ -120,7 +120,7 @@ def test_the_command_line_reads_saved_results_and_label_files(write):
         "officer",
     ]
     assert "not in this result" in cli("result", saved, "--node", "nobody").stdout
-    assert "'O'" in cli("communities", "example:karate", "--fixed", write("O,a\n1,b\n")).stderr
+    assert "'O'" in cli("communities", "example:karate", "--fixed", write("O,a\n1,b\n2,a\n")).stderr
 
 
 def test_slips_are_understood_or_answered_with_the_remedy(tmp_path):

@@ -23,7 +23,7 @@ def test_the_reply_and_the_file_equal_the_function(tmp_path):
 
 
 def test_the_summary_leads_with_the_answer_and_cannot_steer_the_terminal(write):
-    printed = cli("communities", write("a\x1b[2J,b\nc,d\n")).stdout
+    printed = cli("communities", write("from,to\na\x1b[2J,b\nc,d\n")).stdout
     assert printed.startswith("2 communities, modularity 0.5.")
     assert "a\\x1b[2J" in printed
 

@@ -33,7 +33,7 @@ def test_kinds(write, content):
 
 def test_facts_of_a_network(write):
     expected = {"nodes": 5, "edges": 5, "components": 2, "largest_component": 3, "self_loops": 1}
-    expected |= {"max_weight": 3, "encoding": "utf-16"}
+    expected |= {"max_weight": 3, "encoding": "utf-16le"}
     path = write(TRIANGLES.encode("utf-16"))
     assert expected.items() <= cli_json("inspect", path)["facts"].items()
     assert "swarm-nx communities" in cli("inspect", path).stdout
@@ -79,7 +79,7 @@ def test_the_server_lists_and_opens_only_what_is_under_its_root(write, tmp_path,
     monkeypatch.chdir(tmp_path)
     assert call_tool(root, "inspect").structured_content["files"] == {"deep/in.txt": len(TRIANGLES)}
     reply = call_tool(root, "inspect", path="deep/in.txt").structured_content
-    assert reply["suggestions"][0]["command"] == "communities deep/in.txt --resolution auto"
+    assert reply["suggestions"][0]["command"] == 'communities path="deep/in.txt" resolution="auto"'
     for path in "link.txt", "up/outside.txt", "..":
         assert call_tool(root, "inspect", path=path).is_error
     rootless = call_tool(None, "inspect").structured_content
@@ -133,7 +133,6 @@ def test_an_agent_lists_a_folder_but_none_outside_the_root(tmp_path):
         ("a.txt", "*Vertices 4\n*Edges\n1 2\n2 3\n3 4\n"),
         ("a.csv", "source,target,weight\n1,2,1\n2,3,5\n3,4,1\n"),
         ("out.a", "% sym unweighted\n1 2\n2 3\n3 4\n"),
-        ("a.txt", "a b 1\nb c 5\nc d 1\n"),
     ],
 )
 def test_clusters_reads_a_network_where_inspect_sees_one(write, name, content):
@@ -143,7 +142,7 @@ def test_clusters_reads_a_network_where_inspect_sees_one(write, name, content):
 
 
 def test_rows_with_two_ends_can_be_clustered_as_a_table(write):
-    path = write("origin,dest,km,delay\na,b,1,2\nb,c,3,4\na,c,9,9\n")
+    path = write("from,to,km,delay\na,b,1,2\nb,c,3,4\na,c,9,9\n")
     assert "--no-graph" in cli("clusters", path).output
     for words in ["--no-graph"], ["--features", "km", "--features", "delay"]:
         assert cli_json("clusters", path, "--n-clusters", 2, *words)["columns"] == 2

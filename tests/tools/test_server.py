@@ -91,7 +91,7 @@ def test_a_call_gets_a_time_limit_and_a_bounded_reply(long_job, monkeypatch):
 
 
 def test_errors_are_the_clis_words(write):
-    path = write("a,b,high\nb,c,1\n")
+    path = write("a,b,1\n,b,1\n")
     said = cli("communities", path).stderr.removeprefix("Error: ").strip()
     assert said in error_of(path.parent, path=path.name)
 

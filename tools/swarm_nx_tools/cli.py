@@ -6,6 +6,7 @@ import gc
 import io
 import logging
 import os
+import shlex
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -137,7 +138,7 @@ def as_flag(mention: Mention) -> str:
         return f"--no-{words}"
     if mention.value is None or mention.value is True:
         return f"--{words}"
-    return f"--{words} {mention.value}"
+    return f"--{words} {shlex.quote(str(mention.value))}"
 
 
 @contextmanager

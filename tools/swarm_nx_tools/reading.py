@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field, WithJsonSchema
 
 from swarm_nx.errors import Change, InputError, option
-from swarm_nx_adapters.formats.options import Headed, ReadEdges, ReadGraph, ReadTable
+from swarm_nx_adapters.formats.options import FileOptions, ReadEdges, ReadGraph, ReadTable
 from swarm_nx_adapters.inputs.table_options import COUNTS_HELP, Scale
 from swarm_nx_tools.request import InputFile, Request, Role, offering
 
@@ -31,15 +31,18 @@ Edge = Annotated[
 ]
 
 
-@offering(Headed)
+@offering(FileOptions)
 class TextOptions(Request):
     if TYPE_CHECKING:  # mypy cannot see the fields that `offering` adds.
 
         def __getattr__(self, name: str) -> Any: ...
 
+    def file_options(self) -> FileOptions:
+        return FileOptions.among(vars(self))
+
     def _refuse(self, *names: str, why: str) -> None:
         for name in names:
-            if getattr(self, name) not in (None, False, [], "auto"):
+            if getattr(self, name) != type(self).model_fields[name].default:
                 raise InputError(f"{option(name, bare=True)} {why}. Leave it out.")
 
 
@@ -77,15 +80,14 @@ class TableInput(TextOptions):
     def holds_network(self, by_rows: bool = True) -> bool:
         from swarm_nx_adapters.formats.kinds import holds_network
 
-        return self.path is not None and holds_network(self.path, self.encoding, by_rows)
+        return self.path is not None and holds_network(self.path, self.file_options(), by_rows)
 
     def read_table(self, as_text: Collection[str] = ()) -> "MatrixFile":
         from swarm_nx_adapters.formats.matrices import MatrixOptions, read_matrix_file
 
         if self.path is None:
             raise InputError("Give path: a file, or example:NAME.")
-        options = MatrixOptions(self.encoding, self.header, self.row_names, self.missing, as_text)
-        return read_matrix_file(self.path, options)
+        return read_matrix_file(self.path, MatrixOptions.among(vars(self) | {"as_text": as_text}))
 
 
 class MatrixInput(TableInput):
@@ -113,6 +115,10 @@ class MatrixInput(TableInput):
             read.frame = read.frame.rename(index=names, columns=names)
             read.frame.attrs["gaps"] = [[names.get(x, x) for x in gap] for gap in read.gaps]
         return read
+
+    def kept_columns(self, read: "MatrixFile") -> list[Any] | None:
+        """As `features`, where a method would take for row names what the user says are none."""
+        return list(read.frame) if self.row_names is False else None
 
     def read_symbols(self, read: "MatrixFile") -> dict[str, str]:
         from swarm_nx_adapters.formats.matrices.lookups import read_symbols
@@ -177,11 +183,13 @@ class GraphInput(GraphFileOptions):
 
         self._refuse(*_EDGE_FIELDS, why="is for a network's file, not for a table")
         table = MatrixInput(
-            **self.model_dump(include={"path", "header", "encoding", *_TABLE_FIELDS})
+            **self.model_dump(include={"path", *vars(self.file_options()), *_TABLE_FIELDS})
         )
         remedy = f"give {option('drop_missing', True)}"
         read = table.read_matrix(None if self.drop_missing else remedy)
-        matrix = as_matrix(read.frame, gaps="drop" if self.drop_missing else "refuse")
+        matrix = as_matrix(
+            read.frame, table.kept_columns(read), gaps="drop" if self.drop_missing else "refuse"
+        )
         levels, metric = as_levels(matrix, self.counts, self.log2), self.metric or "euclidean"
         signed = getattr(self, "signed", False)
         edges = neighbor_edges(levels, self.scale, self.neighbors, metric, self.min_score, signed)
@@ -201,7 +209,7 @@ class CompoundInput(TableInput):
             from swarm_nx_adapters.inputs.matrices import node_attributes
 
             graph = read_edges(
-                str(self.path), GraphOptions(unweighted=True, encoding=self.encoding)
+                str(self.path), GraphOptions(**vars(self.file_options()), unweighted=True)
             )
             frame, notes = _indexed(node_attributes(graph), self.id), []
         else:
@@ -256,7 +264,7 @@ def _whole(read: "MatrixFile") -> "pd.DataFrame":
 
 
 def _indexed(frame: "pd.DataFrame", name: str | None) -> "pd.DataFrame":
-    from swarm_nx_adapters.formats.names import clean_name
+    from swarm_nx_adapters.inputs.names import clean_name
     from swarm_nx_adapters.selection.inputs.descriptors import find_column
 
     name = name or next((column for column in frame if str(column).lower() == "id"), None)
@@ -276,13 +284,13 @@ def with_group_column(
     read: Callable[[str, str | None], Any], fields: list[str], column: str | None
 ) -> dict[str, Any]:
     """Read the file of groups in each field. The column applies to those that have it."""
+    from swarm_nx_adapters.inputs.table import NoSuchColumn
+
     found, refusals = {}, {}
     for field in fields:
         try:
             found[field] = read(field, column)
-        except InputError as error:
-            if column is None or "group_column" not in error.options:
-                raise
+        except NoSuchColumn as error:
             refusals[field] = error
     if column is not None and not found:
         unused = InputError(f"No file of groups is given. Leave out {option('group_column')}.")

@@ -117,7 +117,7 @@ def candidate_genes(
         asked = permutations or shuffles
         if ranking.permutations < asked and run.stop_reason == "time_limit":
             notes.append(cut_short(f"the permutations, after {ranking.permutations} of {asked}"))
-        notes = announce([*notes, *matrix.notes])
+        notes = announce([*matrix.notes[:1], *notes, *matrix.notes[1:]])
         return Candidates(
             table=table,
             groups=sizes,

@@ -29,7 +29,7 @@ from swarm_nx_adapters.communities.rewiring import compare_with_rewirings
 from swarm_nx_adapters.hosts import Weights, as_clustering, indexed_edges, seeded
 from swarm_nx_adapters.inputs.bipartite import as_network, side_attributes
 from swarm_nx_adapters.inputs.edges import EdgeList
-from swarm_nx_adapters.inputs.graphs import AnyGraph, is_read
+from swarm_nx_adapters.inputs.graphs import AnyGraph, declares_sides
 from swarm_nx_adapters.inputs.options import Seed, start_run
 from swarm_nx_adapters.results.base import largest_first
 from swarm_nx_adapters.results.communities import Communities
@@ -265,7 +265,7 @@ def community_bat(
     0.4198
     """
     edges = indexed_edges(graph, weights, bool(options.get("signed")))
-    if options.get("bipartite") or is_read(graph):
+    if options.get("bipartite") or declares_sides(graph):
         edges = replace(edges, attributes=side_attributes(graph))
     options.setdefault("initial", initial_membership)
     found = bat_communities(edges, resolution=resolution, **seeded(options))

@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from swarm_nx_adapters.formats.names import clean_name, plain_word
+from swarm_nx_adapters.formats.grid import Grid, open_grid
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import Table, open_table
 from swarm_nx_adapters.inputs.edges import EdgeList
+from swarm_nx_adapters.inputs.headings import plain_word
+from swarm_nx_adapters.inputs.names import clean_name
+from swarm_nx_adapters.inputs.numerals import GAPS
 
 # The sources in protein.aliases that give a gene's usual name, best first.
 _USUAL_NAMES = ["Ensembl_HGNC_symbol", "SGD_PRIMARY", "UniProt_GN_Name", "BLAST_UniProt_GN_Name"]
@@ -45,28 +47,28 @@ def read_aliases(path: FilePath | Aliases) -> Aliases:
     """The first column holds identifiers. Each is shown by its usual name, if that is its alone."""
     if isinstance(path, Aliases):
         return path
-    table = open_table(open_source(path))
-    if table.width < 2:
-        raise table.source.error("it needs two columns: an identifier, then a name for it.")
-    skip, columns = _columns(table)
+    grid = open_grid(open_source(path))
+    if (width := max(len(row.cells) for row in grid.head)) < 2:
+        raise grid.source.error("it needs two columns: an identifier, then a name for it.")
+    skip, columns = _columns(grid)
     owners: dict[str, str | None] = {}
     usual: dict[str, tuple[int, str]] = {}
-    for _, cells in table.rows(skip):
-        cells += [""] * (table.width - len(cells))
+    for _, cells in grid.rows(skip):
+        cells += [""] * (width - len(cells))
         protein, alias = clean_name(cells[columns[0]]), clean_name(cells[columns[1]])
-        if not protein or alias in ("", "-", "NA", "#N/A"):
+        if not protein or alias in GAPS:
             continue
         if owners.setdefault(alias, protein) != protein:
             owners[alias] = None
         rank = _RANKS.get(cells[columns[2]].strip(), len(_RANKS)) if columns[2:] else 0
         if protein not in usual or rank < usual[protein][0]:
             usual[protein] = rank, alias if rank < len(_RANKS) else protein
-    return Aliases(_shown({p: name for p, (_, name) in usual.items()}, owners), table.source.name)
+    return Aliases(_shown({p: name for p, (_, name) in usual.items()}, owners), grid.source.name)
 
 
-def _columns(table: Table) -> tuple[int, list[int]]:
+def _columns(grid: Grid) -> tuple[int, list[int]]:
     """The rows that a header takes, and the columns of identifier, name and, if any, its source."""
-    for skip, cells in (0, table.remark), (1, table.head[0].cells):
+    for skip, cells in (0, grid.remark), (1, grid.top):
         words = [plain_word(cell) for cell in cells]
         identifiers = [i for i, word in enumerate(words) if _IDENTIFIER.fullmatch(word)]
         names = [words.index(word) for word in _NAME_HEADINGS if word in words]

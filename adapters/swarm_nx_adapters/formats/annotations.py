@@ -3,28 +3,46 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from swarm_nx.errors import announce
+from swarm_nx.errors import announce, option
+from swarm_nx.options import takes
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import ANNOTATIONS
 from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
-from swarm_nx_adapters.formats.layout import Row, trimmed
-from swarm_nx_adapters.formats.names import clean_name, plain_word
+from swarm_nx_adapters.formats.grid import Grid, open_grid
 from swarm_nx_adapters.formats.ontology import apply_ontology, aspect_of
+from swarm_nx_adapters.formats.options import TABLE_OPTIONS, ReadAnnotations
+from swarm_nx_adapters.formats.rows import Row, cell_at, trimmed
+from swarm_nx_adapters.formats.signatures import PARQUET, WORKBOOK
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.formats.table import Table, open_table
 from swarm_nx_adapters.inputs.annotations import Annotations, split_terms
+from swarm_nx_adapters.inputs.headings import headed, plain_word
+from swarm_nx_adapters.inputs.names import clean_name
+from swarm_nx_adapters.inputs.table import find_column
 
-_GO_ID = re.compile(r"GO:\d{7}")
+GO_ID = re.compile(r"GO:\d{7}")
 _SGD_ID, _TAXON = re.compile(r"S\d{9}"), re.compile(r"(?i)taxon:\d")
-_TERM_NAME = re.compile(r"(go|term|goterm)(name|label|description)|(go)?term")
-_TERMS = re.compile(r"(go)?terms?(ids?|names?)?")
-# Columns that cite GO terms without giving them to the row's protein.
-_CITING = re.compile(r"with|from|extension|parent|ancestor|definition|comment|note|remark|replaced")
-_PROTEIN = re.compile(r"(protein|gene|orf|node|entry)(stable)?(id|name|symbol)?s?|symbols?|members")
-_PERHAPS_PROTEIN = re.compile(r"id|name|(?!go|term).*(gene|symbol|uniprot|locus|object).*(?<!db)")
-_QUALIFIER = re.compile(r"(go)?(qualifier|relation(ship)?|negat(ed|ion|ive)|isnot|not)s?")
+# The headings of NCBI, UniProt, BioMart and the enrichment tools. The plural ones hold lists.
+_LISTS = "genes", "proteins", "members", "symbols", "genesymbols"
+_NAMES = (
+    "protein", "gene", "symbol", "genesymbol", "hgncsymbol", "geneid", "proteinid", "genename",
+    "genestableid", "orf", "node", "entry", "dbobjectid", *_LISTS,
+)  # fmt: skip
+_TERMS = (
+    "goid",
+    "goids",
+    "termid",
+    "term",
+    "terms",
+    "goterm",
+    "goterms",
+    "gotermaccession",
+    "termname",
+)
+_TERM_NAMES = "goterm", "goname", "gotermname", "termname", "term", "description"
+_QUALIFIERS = "qualifier", "qualifiers", "relation", "negation", "negated", "not"
 _NOT = re.compile(r"(?i)(?<![a-z0-9])not(?![a-z0-9])|^\s*(true|yes|1|negated)\s*$")
 # Without a heading to go by: NOT alone, or beside one of GO's relations or a term.
 _RELATION = r"enables|involved|located|part.of|contributes|colocali|acts.upstream|is.active|GO:\d"
@@ -42,12 +60,21 @@ class Record(NamedTuple):
     name: str = ""
 
 
+@takes(ReadAnnotations)
 def read_annotations(
     path: FilePath,
     *,
     ontology: FilePath | None = None,
     aliases: FilePath | Aliases | None = None,
+    name_column: str | None = None,
+    term_column: str | None = None,
     encoding: str | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    skip_rows: int | None = None,
+    format: str | None = None,
+    sheet: str | None = None,
 ) -> Annotations:
     """Read GAF, GPAD, GMT, SGD's slim mapping, or a table of proteins and their terms.
 
@@ -59,7 +86,6 @@ def read_annotations(
         An OBO file such as go-basic.obo, which gives terms their names, aspects and ancestors.
     aliases : str, path or None
         The file that was given to `read_graph`, so that both use the same names.
-    encoding : str or None
 
     Returns
     -------
@@ -78,11 +104,14 @@ def read_annotations(
     >>> sorted(terms.names[term] for term in terms["P0"])[0]
     'complex 0'
     """
+    options = ReadAnnotations.among(locals())
     if is_example(path):
+        options.refuse(*vars(options), why="acts on files, not on examples")
         annotations = load_example(str(path), ANNOTATIONS)
     else:
-        source = open_source(path, encoding)
-        annotations = _collect(_records(source), None if aliases is None else read_aliases(aliases))
+        source = open_source(path, encoding, format)
+        known = None if aliases is None else read_aliases(aliases)
+        annotations = _collect(_records(source, options), known)
         if not annotations:
             raise source.error("it holds no annotation. Each row needs a protein and a term.")
         annotations.notes = source.notes
@@ -123,62 +152,51 @@ def _collect(records: Iterator[Record], aliases: Aliases | None) -> Annotations:
     return annotations
 
 
-def _records(source: Source) -> Iterator[Record]:
+def _records(source: Source, options: ReadAnnotations) -> Iterator[Record]:
     if source.format == "gmt":
+        options.refuse(*TABLE_OPTIONS, "sheet", "name_column", "term_column", why="is not for GMT")
         return _gmt(source)
     source.expect("annotations")
-    if b"!" in source.data:
-        source.data = re.sub(rb'(^|\n)"?!.*', rb"\1", source.data)
-    if any(spelling in source.data for spelling in (b"go:", b"Go:", b"gO:", b"GO_")):
-        source.data = re.sub(rb"(?i)\bgo[:_](?=\d{7})", b"GO:", source.data)
-    table = open_table(source, ragged=True)
-    sample = [row.cells for row in table.head]
+    text = None
+    if source.format not in (WORKBOOK, PARQUET):
+        text = re.sub(r'(^|\n)"?!.*', r"\1", source.text) if "!" in source.text else source.text
+        if any(spelling in text for spelling in ("go:", "Go:", "gO:", "GO_")):
+            text = re.sub(r"(?i)\bgo[:_](?=\d{7})", "GO:", text)
+    grid = open_grid(source, options, text=text, ragged=True)
+    sample = grid.sample()
 
     def columns_of(test: Callable[[str], object]) -> list[int]:
         passed = Counter(i for cells in sample for i, cell in enumerate(cells[:50]) if test(cell))
         return [column for column, count in passed.items() if 2 * count >= len(sample)]
 
-    aspects, sgd_ids = columns_of(aspect_of), columns_of(_SGD_ID.search)
-    go_ids = columns_of(_GO_ID.fullmatch)
-    if 4 in go_ids and 8 in aspects:
-        return _gaf(table)
-    if 3 in go_ids and 5 in columns_of(re.compile("ECO:").match):
-        return _gpad(table)
-    if 2 in sgd_ids and 3 in aspects and go_ids in ([5], []) and table.width > 6:
-        return _slim(table)
-    standard = aspects and table.width > 5 and (sgd_ids or columns_of(_TAXON.match))
-    table = open_table(source)
-    if standard and not any(map(_names_proteins, _header(table)[0])):
-        raise source.error(
-            "it looks like a GAF or SGD's slim mapping with its columns moved. Restore their "
-            "order, or add a header that calls one column `protein`."
-        )
-    return _plain(table)
+    if options.name_column is None and options.term_column is None:
+        aspects, sgd_ids = columns_of(aspect_of), columns_of(_SGD_ID.search)
+        go_ids, width = columns_of(GO_ID.fullmatch), max(len(row.cells) for row in grid.head)
+        if 4 in go_ids and 8 in aspects:
+            return _gaf(grid)
+        if 3 in go_ids and 5 in columns_of(re.compile("ECO:").match):
+            return _gpad(grid)
+        if 2 in sgd_ids and 3 in aspects and go_ids in ([5], []) and width > 6:
+            return _slim(grid)
+        standard = aspects and width > 5 and (sgd_ids or columns_of(_TAXON.match))
+        if standard and not (heads_annotations(grid.top) or heads_annotations(grid.remark)):
+            raise source.question(
+                "it looks like a GAF or SGD's slim mapping with its columns moved. Restore their "
+                f"order, or give {option('name_column')}.",
+                "name_column",
+                map(str, range(1, width + 1)),
+                sample,
+            )
+    return _plain(open_grid(source, replace(options, sep=grid.sep or None), text=text), options)
 
 
-def _names_proteins(heading: str) -> bool:
-    return bool(_PROTEIN.fullmatch(heading) or _PERHAPS_PROTEIN.fullmatch(heading))
-
-
-def _header(table: Table) -> tuple[list[str], int]:
-    """The columns' names as plain words, and how many rows they take."""
-    first, *below = (row.cells for row in table.head)
-    words = [plain_word(cell) for cell in first]
-    known = (_PROTEIN.fullmatch(w) or _TERM_NAME.fullmatch(w) or w in ("id", "name") for w in words)
-    above_terms = len(words) > 1 and all(words[1:]) and any(map(_GO_ID.search, map(str, below)))
-    if not any(map(_GO_ID.search, first)) and (any(known) or above_terms):
-        return words, 1
-    return [plain_word(cell) for cell in table.remark] if len(table.remark) > 1 else [], 0
-
-
-def names_terms(cells: list[str]) -> bool:
+def heads_annotations(cells: list[str]) -> bool:
     """Whether a header has a column of proteins and one of terms."""
-    words = [plain_word(cell) for cell in cells]
-    return any(map(_names_proteins, words)) and any(map(_TERMS.fullmatch, words))
+    return bool(headed(cells, _NAMES) and headed(cells, _TERMS))
 
 
 def _affirmed(
-    table: Table, rows: Iterable[Row], is_negated: Callable[[list[str]], object]
+    grid: Grid, rows: Iterable[Row], is_negated: Callable[[list[str]], object]
 ) -> Iterator[Row]:
     negated = 0
     for row in rows:
@@ -187,34 +205,34 @@ def _affirmed(
         else:
             yield row
     if negated:
-        table.source.change(f"Dropped {negated:,} NOT rows of {table.source.name}.")
+        grid.source.change(f"Dropped {negated:,} NOT rows of {grid.source.name}.")
 
 
-def _standard_rows(table: Table, width: int, term: int, qualifiers: slice) -> Iterator[list[str]]:
-    rows = table.rows(int(not any(map(_GO_ID.search, table.head[0].cells))), width)
+def _standard_rows(grid: Grid, width: int, term: int, qualifiers: slice) -> Iterator[list[str]]:
+    rows = grid.rows(int(not any(map(GO_ID.search, grid.head[0].cells))), width)
     for line, cells in _affirmed(
-        table, rows, lambda cells: _NOT.search("|".join(cells[qualifiers]))
+        grid, rows, lambda cells: _NOT.search("|".join(cells[qualifiers]))
     ):
-        if not _GO_ID.fullmatch(cells[term].strip()):
-            raise table.source.error(f"column {term + 1} needs a GO id. Fix this row.", line)
+        if not GO_ID.fullmatch(cells[term].strip()):
+            raise grid.source.error(f"column {term + 1} needs a GO id. Fix this row.", line)
         yield cells
 
 
-def _gaf(table: Table) -> Iterator[Record]:
-    for cells in _standard_rows(table, 11, 4, slice(3, 4)):
+def _gaf(grid: Grid) -> Iterator[Record]:
+    for cells in _standard_rows(grid, 11, 4, slice(3, 4)):
         yield Record(cells[1], cells[2], cells[10], [cells[4].strip()], cells[8])
 
 
-def _gpad(table: Table) -> Iterator[Record]:
+def _gpad(grid: Grid) -> Iterator[Record]:
     """Version 2 joins the database to the identifier, and gives negation the second column."""
-    joined = ":" in table.head[-1].cells[0]
-    for cells in _standard_rows(table, 6, 3, slice(1, 3) if joined else slice(2, 3)):
+    joined = ":" in grid.head[-1].cells[0]
+    for cells in _standard_rows(grid, 6, 3, slice(1, 3) if joined else slice(2, 3)):
         yield Record(cells[0].partition(":")[2] if joined else cells[1], "", "", [cells[3].strip()])
 
 
 def gmt_rows(source: Source) -> Iterator[Row]:
     """A name, a description and the members. The format knows no quotes."""
-    for number, line in enumerate(source.text().split("\n"), 1):
+    for number, line in enumerate(source.text.split("\n"), 1):
         cells = line.split("\t")
         if len(cells) > 2 and any(map(str.strip, cells[2:])):
             yield Row(number, cells)
@@ -224,88 +242,120 @@ def gmt_rows(source: Source) -> Iterator[Row]:
 
 def _gmt(source: Source) -> Iterator[Record]:
     for _, (term, about, *proteins) in gmt_rows(source):
-        name = "" if re.match(r"(?i)https?:|na$", about) else about
+        # Reactome gives the name first, and then an id.
+        name = (
+            ""
+            if re.match(r"(?i)https?:|na$", about) or (" " in term and " " not in about)
+            else about
+        )
         yield from (Record(protein, "", "", [clean_name(term)], "", name) for protein in proteins)
 
 
-def _slim(table: Table) -> Iterator[Record]:
-    for _, cells in table.rows(width=6):
+def _slim(grid: Grid) -> Iterator[Record]:
+    for _, cells in grid.rows(width=6):
         if cells[0].startswith("CPX-"):
-            table.source.change(f"Dropped the rows of complexes (CPX-) in {table.source.name}.")
+            grid.source.change(f"Dropped the rows of complexes (CPX-) in {grid.source.name}.")
         else:
-            yield Record(cells[0], cells[1], cells[2], _GO_ID.findall(cells[5]), cells[3], cells[4])
+            yield Record(cells[0], cells[1], cells[2], GO_ID.findall(cells[5]), cells[3], cells[4])
 
 
-def _plain(table: Table) -> Iterator[Record]:
+class _Columns(NamedTuple):
+    names: int
+    terms: list[int] | None
+    """None where they run on along the row."""
+    listed: bool
+    """Whether a cell of names holds several."""
+
+
+def _plain(grid: Grid, options: ReadAnnotations) -> Iterator[Record]:
     """A protein and its terms on each row, or a term and its proteins."""
-    has_go = re.search(_GO_ID.pattern.encode(), table.source.data) is not None
-    words, headed = _header(table)
-    protein, listed, others, aspect, name = _columns(table, words, headed, has_go)
-    qualifiers = [i for i, word in enumerate(words) if _QUALIFIER.fullmatch(word)]
-    names = {protein, *(i for i, word in enumerate(words) if _PROTEIN.fullmatch(word))}
+    given = [x for x in (options.name_column, options.term_column) if x and not str(x).isdecimal()]
+
+    def is_standard(cells: list[str]) -> bool:
+        return bool(headed(cells, [*_NAMES, *_TERMS, "id", *map(plain_word, given)]))
+
+    has_go = any(GO_ID.search(" ".join(cells)) for cells in grid.sample())
+    skip: bool | None
+    if has_go and options.header is None:  # Text above GO ids is a header.
+        skip = not GO_ID.search(" ".join(grid.top)) and len(grid.top) > 1 and all(grid.top[1:])
+    else:
+        skip = grid.has_header(is_standard)
+    if skip is None and options.term_column is None:
+        raise grid.doubt_of_header("term_column")
+    skip = bool(skip)
+    header = grid.headings(skip, is_standard)
+    columns = _columns(grid, header, skip, options)
+    qualifiers, about = (
+        headed(header, _QUALIFIERS),
+        headed(header, _TERM_NAMES)[:1] if has_go else [],
+    )
+    aspects = [
+        c
+        for c in range(len(grid.top))
+        if has_go
+        and c != columns.names
+        and all(aspect_of(cell_at(x, c)) for x in grid.sample(skip))
+    ]
 
     def is_negated(cells: list[str]) -> bool:
-        return any(
-            (_NOT if i in qualifiers else _NOT_ANYWHERE).search(cell)
-            for i, cell in enumerate(cells)
-            if i not in names
-        )
+        others = ((i, cell) for i, cell in enumerate(cells) if i != columns.names)
+        return any((_NOT if i in qualifiers else _NOT_ANYWHERE).search(x) for i, x in others)
 
     def fitting(row: Row) -> Row:
-        """Only the terms of a last column may run on beyond the header."""
-        last, *beyond = trimmed(row.cells)[len(words) - 1 :] or [""]
-        runs_on = len(words) - 1 not in others and (_GO_ID.search(last) or not has_go)
-        if beyond and headed and not runs_on:
-            raise table.source.error("this row has more cells than the header. Fix it.", row.line)
+        if header and len(trimmed(row.cells)) > len(header) and columns.terms is not None:
+            raise grid.source.error("this row has more cells than the header. Fix it.", row.line)
         return row
 
-    for line, cells in _affirmed(table, map(fitting, table.rows(headed)), is_negated):
-        cells += [""] * (table.width - len(cells))
-        text = "|".join(cell for i, cell in enumerate(cells) if i not in others)
-        terms = _GO_ID.findall(text) if has_go else split_terms(clean_name(text))
-        if (terms and not cells[protein].strip()) or _GO_ID.search(cells[protein]):
-            raise table.source.error(f"column {protein + 1} needs a protein. Fix this row.", line)
-        known = "" if aspect is None else cells[aspect], "" if name is None else cells[name]
-        for identifier in re.split(r"[|;,/]", cells[protein]) if listed else [cells[protein]]:
+    for line, cells in _affirmed(grid, map(fitting, grid.rows(skip)), is_negated):
+        places = columns.terms or [c for c in range(len(cells)) if c != columns.names]
+        text = "|".join(cell_at(cells, place) for place in places)
+        terms = (
+            GO_ID.findall(text)
+            if has_go and not options.term_column
+            else split_terms(clean_name(text))
+        )
+        name = cell_at(cells, columns.names)
+        if (terms and not name.strip()) or GO_ID.search(name):
+            problem = f"column {columns.names + 1} needs a protein. Fix this row."
+            raise grid.source.error(problem, line)
+        known = ["".join(cell_at(cells, c) for c in each[:1]) for each in (aspects, about)]
+        for identifier in re.split(r"[|;,/]", name) if columns.listed else [name]:
             yield Record(identifier, "", "", terms, *known)
 
 
-def _columns(
-    table: Table, words: list[str], headed: int, has_go: bool
-) -> tuple[int, bool, set[int], int | None, int | None]:
-    """That of the proteins, whether its cells list several, all that hold no terms, and those of
-    the terms' aspects and names."""
-    sample = [row.cells for row in table.head[headed:]]
-    values = table.head_columns(headed)
-    words = words + [""] * (table.width - len(words))
-    with_go = [
-        i for i, cells in enumerate(values) if 2 * sum("GO:" in x for x in cells) > len(cells)
-    ]
-    free = [i for i, cells in enumerate(values) if cells and i not in with_go]
-    aspect = next((i for i in free if has_go and free[1:] and all(map(aspect_of, values[i]))), None)
-    name = next((i for i in free if has_go and _TERM_NAME.fullmatch(words[i])), None)
-    named = [i for i in free if not has_go and _TERMS.fullmatch(words[i])]
-    qualifiers = [i for i in free if _QUALIFIER.fullmatch(words[i])]
-    free = [i for i in free if i not in (aspect, name, *named, *qualifiers)]
-    terms_first = bool(free) and min(with_go + named, default=table.width) < free[0]
-    usual = [i for i in free if _PROTEIN.fullmatch(words[i])]
-    # After a term, `name` is the term's.
-    usual = usual or [i for i in free if _names_proteins(words[i]) and not terms_first]
-    if not free or table.width < 2 or (terms_first and not usual and free[1:]):
-        raise table.source.error(
-            "it needs a column of proteins and one of terms. Head them `protein` and `term`."
+def _columns(grid: Grid, header: list[str], skip: bool, options: ReadAnnotations) -> _Columns:
+    sample = grid.sample(skip) or [[]]
+    width = max(len(header), *map(len, sample))
+    name, term = (
+        None if wanted is None else find_column(wanted, header, width, keyword, grid.source)
+        for keyword, wanted in (
+            ("name_column", options.name_column),
+            ("term_column", options.term_column),
         )
-    protein = (usual or free)[0]
-    if free[1:]:
-        table.source.note(f"Proteins come from column {protein + 1} of {table.source.name}.")
-    others = {protein, *qualifiers}
-    if named:
-        others = set(range(table.width)) - set(named)
-    elif with_go:
-        others |= {i for i, word in enumerate(words) if _CITING.search(word)}
-        # Terms that run on along a row leave its first cells to chance, but a table's are fixed.
-        if any(words) or len(set(map(len, sample))) == 1:
-            others |= {i for i in free if not re.search(r"^go|term|ontology", words[i])}
-    one_term_a_row = terms_first and len({row[0] for row in sample}) == len(sample)
-    listed = one_term_a_row or bool(usual and re.search("(?<!locu)s$", words[protein]))
-    return protein, listed, others, aspect, name
+    )
+    filled = [[cells[c] for cells in sample if cell_at(cells, c)] for c in range(width)]
+    with_go = [
+        c for c, cells in enumerate(filled) if 2 * sum("GO:" in x for x in cells) > len(cells)
+    ]
+    standard = [c for c in headed(header, _TERMS) if c in with_go or not with_go]
+    terms = [term] if term is not None else [c for c in standard[:1] or with_go if c != name]
+    free = [c for c, cells in enumerate(filled) if cells and c not in terms and c not in with_go]
+    if name is None:
+        usual = [c for c in headed(header, _NAMES) if c in free]
+        after_terms = bool(free) and min(terms, default=width) < free[0]
+        if not free or width < 2 or (after_terms and not usual and free[1:]):
+            raise grid.source.question(
+                f"which columns hold the proteins and their terms? Give {option('name_column')} "
+                f"and {option('term_column')}.",
+                "name_column",
+                header or map(str, range(1, width + 1)),
+                grid.sample(),
+            )
+        name = (usual or free)[0]
+        if free[1:] and not usual:
+            grid.source.note(f"Proteins come from column {name + 1} of {grid.source.name}.")
+    if name in terms:
+        raise grid.source.error(f"{option('name_column')} and {option('term_column')} must differ.")
+    listed = min(terms, default=width) < name or name in headed(header, _LISTS)
+    runs_on = not terms or (term is None and not header and len(set(map(len, sample))) > 1)
+    return _Columns(name, None if runs_on else terms, listed)

@@ -1,22 +1,37 @@
 """Saved biclusters: a JSON result, or a table of `bicluster`, `axis` and `name`."""
 
 import re
+from typing import Literal
 
 from swarm_nx.errors import announce
+from swarm_nx.options import takes
 from swarm_nx_adapters.examples import is_example
-from swarm_nx_adapters.formats.cells import clean_cells, exact_cells
-from swarm_nx_adapters.formats.names import plain_word
+from swarm_nx_adapters.formats.grid import Grid, open_grid
+from swarm_nx_adapters.formats.labels import text_columns
+from swarm_nx_adapters.formats.options import FileOptions
 from swarm_nx_adapters.formats.saved import load
+from swarm_nx_adapters.formats.signatures import TABLES
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.formats.table import open_table
 from swarm_nx_adapters.inputs.biclusters import Named, as_named
+from swarm_nx_adapters.inputs.headings import headed
 from swarm_nx_adapters.results.biclusters import Biclusters
 
 HEADER = "bicluster", "axis", "name"
 AXES = {"row": 0, "rows": 0, "column": 1, "columns": 1, "col": 1}
 
 
-def read_biclusters(path: FilePath, *, encoding: str | None = None) -> list[Named]:
+@takes(FileOptions)
+def read_biclusters(
+    path: FilePath,
+    *,
+    encoding: str | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    skip_rows: int | None = None,
+    format: str | None = None,
+    sheet: str | None = None,
+) -> list[Named]:
     """Read biclusters that `save` or a command wrote, or a table of the same form.
 
     Parameters
@@ -24,8 +39,6 @@ def read_biclusters(path: FilePath, *, encoding: str | None = None) -> list[Name
     path : str or path
         JSON, or a table with the columns ``bicluster``, ``axis`` (``row`` or ``column``) and
         ``name``.
-    encoding : str or None
-        None tells UTF-8, UTF-16 and Windows-1252 apart.
 
     Returns
     -------
@@ -45,9 +58,9 @@ def read_biclusters(path: FilePath, *, encoding: str | None = None) -> list[Name
     ...     swarm_nx.read_biclusters(f"{folder}/blocks.tsv")[0][0] == found[0].rows
     True
     """
-    source = open_source(path, encoding)
-    if not source.data.lstrip().startswith(b"{"):
-        found = _from_table(source)
+    source = open_source(path, encoding, format)
+    if source.format in TABLES:
+        found = _from_table(open_grid(source, FileOptions.among(locals())))
         announce(source.notes)
         return found
     saved = load(path)
@@ -62,26 +75,29 @@ def holds_biclusters(path: FilePath, encoding: str | None) -> bool:
 
 
 def starts_like_biclusters(source: Source) -> bool:
-    start = source.data[:5000].lower()
-    return (
-        re.search(rb'"kind": *"biclusters"|\bbicluster\b.*\baxis\b|\baxis\b.*\bbicluster\b', start)
-        is not None
+    if source.format == "result":
+        return re.search(r'"kind": *"biclusters"', source.text[:5000]) is not None
+    if source.format not in TABLES:
+        return False
+    return any(
+        len(headed(row, HEADER[:2])) == 2 for row in open_grid(source, ragged=True).sample()[:5]
     )
 
 
-def _from_table(source: Source) -> list[Named]:
-    if (cells := exact_cells(source)) is None:
-        table = open_table(source)
-        cells = clean_cells(table, table.head[0].cells, 1)
-    header = [plain_word(cell) for cell in cells.header]
-    if any(header.count(name) != 1 for name in HEADER):
+def _from_table(grid: Grid) -> list[Named]:
+    source, header = grid.source, grid.headings(True, bool)
+    if len(headed(header, HEADER)) != len(HEADER):
         raise source.error(
-            f"the header is {', '.join(cells.header)[:80]!r}. Name one column each of "
+            f"the header is {', '.join(header)[:80]!r}. Name one column each of "
             f"{', '.join(HEADER)}."
         )
+    if len(grid.head) == 1:
+        return []
+    table = grid.table(True, header)
+    cells = text_columns(table, grid)
     members: dict[str, Named] = {}
-    wanted = [cells.columns[header.index(name)] for name in HEADER]
-    for line, label, axis, name in zip(cells.lines, *wanted, strict=True):
+    wanted = [cells[place] for place in headed(table.header, HEADER)]
+    for line, label, axis, name in zip(table.frame.index, *wanted, strict=True):
         if not (label and name and axis.lower() in AXES):
             found = f"{label!r:.40}, {axis!r:.40}, {name!r:.80}"
             raise source.error(f"it holds {found}. Give a bicluster, row or column, a name.", line)

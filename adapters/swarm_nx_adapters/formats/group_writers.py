@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from swarm_nx.errors import InputError
-from swarm_nx_adapters.formats.names import clean_name
+from swarm_nx_adapters.inputs.names import clean_name
 from swarm_nx_adapters.results.base import Groups, Result
 
 NOT_XML = "\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"

@@ -4,24 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
-from swarm_nx.errors import InputError, announce, option
+from swarm_nx.errors import announce, option
 from swarm_nx.options import takes
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import GROUPINGS
 from swarm_nx_adapters.formats import labels
 from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
 from swarm_nx_adapters.formats.annotations import gmt_rows
+from swarm_nx_adapters.formats.grid import Grid, open_grid
 from swarm_nx_adapters.formats.labels import Labelled, Wanted
-from swarm_nx_adapters.formats.layout import SEPARATORS, trimmed
-from swarm_nx_adapters.formats.names import check_names, clean_name
-from swarm_nx_adapters.formats.numerals import is_number
-from swarm_nx_adapters.formats.options import Layout, ReadGroups
+from swarm_nx_adapters.formats.options import TABLE_OPTIONS, FileOptions, Layout, ReadGroups
+from swarm_nx_adapters.formats.rows import trimmed
 from swarm_nx_adapters.formats.saved import load
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.formats.table import Table, open_table, without_total
-from swarm_nx_adapters.inputs.edge_headings import names_ends
+from swarm_nx_adapters.inputs.headings import node_pair
+from swarm_nx_adapters.inputs.names import check_names, clean_name
+from swarm_nx_adapters.inputs.numerals import is_number
+from swarm_nx_adapters.inputs.table import NoSuchColumn
 from swarm_nx_adapters.results.base import Groups
 
 _TITLE = re.compile(r"(?i)(cluster|community|module|group|complex|circle)[\s_]?\d+\b\s?:?")
@@ -46,6 +47,12 @@ def read_groups(
     layout: Layout = "auto",
     aliases: FilePath | Aliases | None = None,
     encoding: str | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    skip_rows: int | None = None,
+    format: str | None = None,
+    sheet: str | None = None,
 ) -> list[Any]:
     """Read groups of names, as text, for `evaluate` or `enrich`.
 
@@ -73,7 +80,7 @@ def read_groups(
     [17, 17]
     """
     wanted = Wanted(None if group_column is None else str(group_column))
-    return find_groups(path, wanted, layout, aliases, encoding)
+    return find_groups(path, wanted, layout, aliases, FileOptions.among(locals()))
 
 
 def find_groups(
@@ -81,13 +88,17 @@ def find_groups(
     wanted: Wanted,
     layout: Layout = "auto",
     aliases: FilePath | Aliases | None = None,
-    encoding: str | None = None,
+    options: FileOptions | None = None,
 ) -> list[Any]:
     """The same, for callers that know the nodes."""
-    source = None if is_example(path) else open_source(path, encoding)
+    options = options or FileOptions()
+    source = None if is_example(path) else open_source(path, options.encoding, options.format)
     form = "example" if source is None else source.format if layout == "auto" else layout
     if wanted.column is not None and form in ("example", "result", "gmt", "lines"):
-        raise InputError(f"{path} has no columns to choose from. Leave out {wanted.remedy}.")
+        problem = f"{path} has no columns to choose from. Leave out {option(wanted.keyword)}."
+        raise NoSuchColumn(problem, wanted.keyword, [])
+    if form in ("example", "result", "gmt"):
+        options.refuse(*TABLE_OPTIONS, "sheet", why=f"is for a table, and {path} is none")
     if source is None:
         found = load_example(str(path), GROUPINGS)
     elif source.format == "result":
@@ -98,10 +109,10 @@ def find_groups(
             return found
     elif form == "gmt":
         found = [set(_names(cells[2:])) for _, cells in gmt_rows(source)]
-    elif layout != "lines" and (rows := labels.from_declared(source, wanted)) is not None:
+    elif layout != "lines" and (rows := labels.from_declared(source, wanted, options)) is not None:
         found = _as_sets(rows, source)
     else:
-        found = _parse(source, layout, wanted)
+        found = _parse(source, options, layout, wanted)
     names = Aliases({}, "") if aliases is None else read_aliases(aliases)
     as_read = source is not None and not aliases and not isinstance(found, Groups)
     groups = FileGroups(found if as_read else (names.of_all(map(str, x)) for x in found))
@@ -121,26 +132,22 @@ def _as_sets(rows: Labelled, source: Source) -> list[set[str]]:
     return groups
 
 
-def _parse(source: Source, layout: Layout, wanted: Wanted) -> list[set[str]]:
+def _parse(source: Source, options: FileOptions, layout: Layout, wanted: Wanted) -> list[set[str]]:
     if layout != "lines":
-        titled = without_total(open_table(replace(source, notes=list(source.notes), comments={})))
-        if labels.find_header(titled, wanted):
-            rows: Labelled | None = labels.from_table(titled, wanted)
-        else:
-            rows = _without_header(titled, wanted, insist=layout == "table")
-        if rows is not None:
-            source.notes = titled.source.notes
-            return _as_sets(rows, source)
-    table = without_total(open_table(source, _separator(source), ragged=True))
-    lines = [names for row in table.rows() if (names := _names(row.cells))]
+        grid = open_grid(source, options)
+        if (table := _as_table(grid, wanted, insist=layout == "table")) is not None:
+            return _as_sets(labels.from_grid(grid, table), source)
+    grid = open_grid(source, options, ragged=True)
+    lines = [_names(row.cells) for row in grid.rows(int(bool(options.header)))]
     if layout == "auto":
-        top = table.head[0]
-        if names_ends(top.cells) or (top.cells[1:] and all(map(_TITLE.fullmatch, top.cells))):
+        if node_pair(grid.top) or (grid.top[1:] and all(map(_TITLE.fullmatch, grid.top))):
             raise source.error(
                 "this is the header of edges, or of groups in columns. Give each row a node and "
                 f"its group, or give {option('layout', 'lines')}.",
-                top.line,
+                grid.head[0].line,
             )
+        if all(names[0][0] in "([{" and names[-1][-1] in ")]}" for names in lines):
+            raise source.error("each line is a list in brackets. Remove them, or save it as JSON.")
         titles = [_LEAD.match("\t".join(names)) for names in lines]
         if not all(titles) and 2 * sum(map(bool, titles)) > len(titles):
             odd = " ".join(lines[titles.index(None)])
@@ -148,43 +155,45 @@ def _parse(source: Source, layout: Layout, wanted: Wanted) -> list[set[str]]:
         if all(titles):
             source.note(f"Each line of {source.name} starts with its group's title.")
             lines = [title.string[title.end() :].split("\t") for title in titles if title]
-    source.note(f"Read {source.name} as one group a line.")
+    source.note(f"{source.name} has one group a line.")
     groups = [set(_names(names)) for names in lines]
     check_names(list(set().union(*groups)), lambda _: None, source)
     return groups
 
 
-def _without_header(table: Table, wanted: Wanted, insist: bool) -> Labelled | None:
-    """None unless the rows look like nodes and labels, or we `insist`."""
-    source = table.source
-    rows = [trimmed(row.cells) for row in table.rows()]
-    full = [cells for cells in rows if len(cells) > 1 and cells[0] and cells[1]]
-    pairs, widths = [cells[:2] for cells in full], set(map(len, full))
-    # A few rows may lack their label, but a list of sets has many short ones.
-    width = min(widths) if len(widths) == 1 and 5 * len(pairs) >= 4 * len(rows) else None
-    column = wanted.column
-    if column is None and (insist or (width == 2 and are_labels(pairs))):
-        column = "2"
-    elif column is None and width == 2 and _are_few_labels([pair[::-1] for pair in pairs]):
-        column = "1"
-    elif column is None and not _could_be_table(rows):
+def _as_table(grid: Grid, wanted: Wanted, insist: bool) -> Wanted | None:
+    """What is wanted of the rows if they are a table; None if each is a group."""
+    rows, top = grid.sample(), grid.top
+    if not insist and wanted.column is None and all(_has_title(cells) for cells in rows):
         return None
-    elif column is None:
-        raise source.error(
-            "its rows could be groups, or a table without a header that we know. Give "
-            f"{wanted.remedy} the number of the groups' column, beside one of names, or "
-            f"{option('layout', 'lines')}."
-        )
-    if not column.isdecimal():
-        return labels.from_table(table, replace(wanted, column=column), skip=1)
-    source.note(f"Read {source.name} as a node on each row, with its group in column {column}.")
-    first, *rest = ("".join(cells[int(column) - 1 : int(column)]) for cells in full or [[]])
-    headed = False
-    if len(rest) > 2 and first not in rest and not is_number(first) and not wanted.known:
-        headed = all(map(is_number, rest))
-        fate = "counts as a header" if headed else "counts as data; if it is a header, remove it"
-        source.change(f"The first row of {source.name}, {' '.join(full[0])!r:.60}, {fate}.")
-    return labels.from_table(table, replace(wanted, column=column), int(headed))
+    even = 2 * sum(0 <= len(row) - len(top) <= 1 for row in rows[1:] if row[1:]) >= len(rows) - 1
+    standard = wanted.is_standard(top) or wanted.is_standard(grid.remark) or not top[0]
+    if wanted.column is not None or labels.heads_groups(top) or (standard and even):
+        return wanted
+    if insist:
+        return wanted if grid.has_header(wanted.is_standard) else replace(wanted, column="2")
+    rows = [trimmed(row.cells) for row in grid.filled_rows()]
+    # A few rows may lack their label, but a list of sets has many short ones.
+    pairs = [cells for cells in rows if len(cells) > 1]
+    if 5 * len(pairs) >= 4 * len(rows) and not node_pair(top):
+        if are_labels(pairs):
+            return wanted
+        if _are_few_labels([pair[::-1] for pair in pairs]):
+            return replace(wanted, column="1")
+    if not _could_be_table(rows):
+        return None
+    raise grid.source.question(
+        "its rows could be groups, or a table without a header that we know. Give "
+        f"{option(wanted.keyword)} the groups' column, beside one of names, or "
+        f"{option('layout', 'lines')}.",
+        wanted.keyword,
+        map(str, range(1, len(top) + 1)),
+        rows,
+    )
+
+
+def _has_title(cells: list[str]) -> bool:
+    return any(cell.endswith(":") for cell in cells[:2])
 
 
 def _could_be_table(rows: list[list[str]]) -> bool:
@@ -200,17 +209,11 @@ def _could_be_table(rows: list[list[str]]) -> bool:
 
 def _are_few_labels(pairs: list[list[str]]) -> bool:
     """The stricter test for a less usual layout. Numbers beside names are labels, not nodes."""
+    if not are_labels(pairs):
+        return False
     nodes, labels = map(set, zip(*pairs, strict=True))
     numbered = all(map(is_number, nodes)) and not all(map(is_number, labels))
     return 2 * len(labels) <= len(nodes) == len(pairs) and not numbered
-
-
-def _separator(source: Source) -> str:
-    """Rows differ in length, so the separator is the first that most of them hold."""
-    lines = [line for line in source.data[:200_000].splitlines() if line.strip()[:1] not in b"#%"]
-    shares = {mark: sum(mark.encode() in line for line in lines) for mark in SEPARATORS}
-    most = max(*shares.values(), 1)
-    return next((mark for mark, share in shares.items() if 2 * share >= most), " ")
 
 
 def _names(cells: list[str]) -> list[str]:

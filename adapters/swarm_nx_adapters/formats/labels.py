@@ -5,34 +5,36 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any, NamedTuple
 
 from swarm_nx.errors import option
-from swarm_nx_adapters.formats.cells import Cells, clean_cells, exact_cells
-from swarm_nx_adapters.formats.graphs import GraphOptions, read_edges
-from swarm_nx_adapters.formats.layout import SAMPLE_ROWS, SPREADSHEET_ERROR
-from swarm_nx_adapters.formats.names import (
-    check_names,
-    clean_name,
-    note_lookalikes,
-    plain_word,
-    whole_numbers,
-)
-from swarm_nx_adapters.formats.numerals import is_number
+from swarm_nx_adapters.formats.graphs import read_edges
+from swarm_nx_adapters.formats.grid import Grid, open_grid
+from swarm_nx_adapters.formats.options import TABLE_OPTIONS, FileOptions, GraphOptions
+from swarm_nx_adapters.formats.rows import SAMPLE_ROWS
 from swarm_nx_adapters.formats.signatures import is_json_of_groups, kind_of_format
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.formats.table import Table, open_table, without_total
+from swarm_nx_adapters.formats.table_writers import unguarded
 from swarm_nx_adapters.inputs.edges import is_missing
 from swarm_nx_adapters.inputs.groups import as_labelled
+from swarm_nx_adapters.inputs.headings import is_blank, plain_word
+from swarm_nx_adapters.inputs.identifiers import counts_rows
+from swarm_nx_adapters.inputs.names import (
+    check_names,
+    clean_name,
+    name_order,
+    note_lookalikes,
+    whole_numbers,
+)
+from swarm_nx_adapters.inputs.numerals import NOT_AVAILABLE, SPREADSHEET_ERROR, is_number
+from swarm_nx_adapters.inputs.table import Table, find_column, without_totals
 
-# Headings as plain words, the surest first.
+# The headings that other programs write, as plain words, the surest first.
 _NAMES = (
     r"(node|vertex|protein|gene|orf|member|sample|cell|row|barcode)(id|name|symbol|barcode)?",
     r"id|v?name",
     r"names|sharedname|label",
 )
-_COUNTERS = r"|unnamed0|x1?|index|rownames?"
 _GROUPS = (
     r"(communit(y|ie)|module|(mcl|glay|seurat|kmeans)?cluster|complex|group|class|partition)"
     r"(s|id|name|label|number)?|modularityclass|(leiden|louvain|infomap|walktrap).*",
@@ -43,7 +45,6 @@ _EXPORTED = {"community": "communities", "module": "modules"}
 _MEMBERS = r"members|proteins|genes|nodes|subunits.*"
 # Several groups in one cell: `0|2`, `0 2` as LFR writes, or a list as Python prints it.
 _SEVERAL = re.compile(r"\d+(( ?[|;] ?| )\d+)+|[\[{][-\d, ]*[\]}]")
-_GAP = re.compile(rf"(?i)|n/?a|nan|<na>|{SPREADSHEET_ERROR.pattern}")
 
 
 class Labelled(NamedTuple):
@@ -53,7 +54,7 @@ class Labelled(NamedTuple):
     cells: Sequence[str]
     lines: Sequence[int] | None = None
     numbered: bool = False
-    """Whether we wrote the labels, which then give the order of the groups."""
+    """Whether the labels are the numbers of the groups, and so give their order."""
 
     def groups(self, source: Source) -> dict[str, set[str]]:
         members: dict[str, list[str]] = defaultdict(list)
@@ -63,9 +64,9 @@ class Labelled(NamedTuple):
         for cell, names in members.items():
             for label in _labels_in(cell):
                 groups[label].update(names)
-        note_lookalikes(source, groups)
-        order = sorted(groups, key=lambda label: (len(label), label)) if self.numbered else groups
-        return {label: groups[label] for label in order}
+        note_lookalikes(source, labels := list(groups))
+        order = name_order(labels) if self.numbered else range(len(labels))
+        return {labels[place]: groups[labels[place]] for place in order}
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,16 @@ class Wanted:
     known: Collection[str] = ()
     """The names that the table should speak of."""
     headings: Sequence[str] = _GROUPS
-    remedy: str = option("group_column")
+    keyword: str = "group_column"
+    """The option that gives `column`."""
     label: str | None = None
     """A group that the column must hold."""
+
+    def is_standard(self, cells: list[str]) -> bool:
+        """Whether a row has a heading that we know, or the one that was asked for."""
+        asked = [plain_word(self.column)] if self.column and not self.column.isdecimal() else []
+        found = _headed(cells, [*_NAMES, *self.headings, _MEMBERS, *asked])
+        return len(cells) > 1 and any(cells[column] not in self.known for column in found)
 
 
 def read_labels(
@@ -87,7 +95,7 @@ def read_labels(
     """One label for each name that has any, and the notes."""
     source = open_source(path, encoding)
     if (rows := from_declared(source, wanted)) is None:
-        rows = from_table(without_total(open_table(source)), wanted)
+        rows = from_grid(open_grid(source), wanted)
     labels: dict[str, str] = {}
     for label, names in rows.groups(source).items():
         if twice := names & labels.keys():
@@ -103,58 +111,60 @@ def read_labels(
     return labels, source.notes
 
 
-def from_declared(source: Source, wanted: Wanted) -> Labelled | None:
-    """From JSON, a graph file or a table of ours. None for any other file."""
-    if is_json_of_groups(source.data, source.format):
-        return _from_json(source, wanted)
-    if kind_of_format(source.format) == "network":
-        return _from_graph(source, wanted)
-    source.expect("groups")
-    cells = exact_cells(source)
-    return None if cells is None else _from_cells(cells, source, wanted)
+def from_declared(
+    source: Source, wanted: Wanted, options: FileOptions | None = None
+) -> Labelled | None:
+    """From JSON or a graph file. None for any other file."""
+    is_json = is_json_of_groups(source.data, source.format)
+    if not is_json and kind_of_format(source.format) != "network":
+        source.expect("groups")
+        return None
+    (options or FileOptions()).refuse(
+        *TABLE_OPTIONS, "sheet", why=f"is for a table, and {source.name} is none"
+    )
+    return _from_json(source, wanted) if is_json else _from_graph(source, wanted)
 
 
-def from_table(table: Table, wanted: Wanted, skip: int = 0) -> Labelled:
-    """`skip` is 1 where the caller takes the first row for a header, whatever it says."""
-    source = table.source
-    header, skip = find_header(table, wanted) or (table.head[0].cells if skip else [], skip)
-    rows = [row.cells for row in table.head[skip:]]
-    if header and rows and all(len(cells) == len(header) + 1 for cells in rows):
-        # R leaves out the corner above the row names, so the first heading is the second column's.
-        naming = [0, 1] if _headed(header[:1], _NAMES) else [0]
-        if all(len({cells[i] for cells in rows}) == len(rows) for i in naming):
-            header = ["", *header]
-    found = _from_cells(clean_cells(table, header, skip), source, wanted)
-    check_names(found.names, lambda row: found.lines[row] if found.lines else None, source)
-    return found._replace(names=whole_numbers(found.names, source) or found.names)
-
-
-def names_groups(table: Table) -> bool:
-    """Whether the header leaves no doubt that the table is one of groups."""
-    cells, _ = find_header(table, Wanted()) or ([], 0)
+def heads_groups(cells: list[str]) -> bool:
+    """Whether a header leaves no doubt that the table is one of groups."""
     named, grouped = _headed(cells, [*_NAMES[:2], ""]), _headed(cells, [_GROUPS[0], "label"])
-    return bool((named and grouped) or _headed(cells, [_MEMBERS]))
+    return bool((named and grouped) or (cells[1:] and _headed(cells, [_MEMBERS])))
 
 
-def find_header(table: Table, wanted: Wanted) -> tuple[list[str], int] | None:
-    """A header that its words prove to be one, and the rows that it takes."""
-    tops = [(row.cells, skip) for skip, row in enumerate(table.head[:2], 1)]
-    asked = [plain_word(wanted.column)] if wanted.column and not wanted.column.isdecimal() else []
-    for cells, skip in [*tops, (table.remark, 0)]:
-        names = _headed(cells, [*_NAMES, _COUNTERS, "size"])
-        groups = _headed(cells, [*wanted.headings, _MEMBERS, *asked])
-        if names and groups and len({*names, *groups}) > 1:
-            return cells, skip
-        if skip != 1:
-            continue
-        # One known word could be a member of the first group, unless a table stands under it.
-        rows = [row.cells for row in table.head[1:]]
-        even = 2 * sum(0 <= len(row) - len(cells) <= 1 for row in rows if row[1:]) > len(rows)
-        recurs = not ({*cells} - {""}).isdisjoint(chain(wanted.known, *rows))
-        worded = (groups or _headed(cells, _NAMES)) and not recurs
-        if even and (worded or cells[:1] == [""]):
-            return cells, skip
-    return None
+def from_grid(grid: Grid, wanted: Wanted) -> Labelled:
+    header = grid.has_header(wanted.is_standard, set(wanted.known))
+    if header is None:
+        header = _header_in_doubt(grid, wanted)
+    if header and len(grid.head) == 1:
+        return Labelled([], [])
+    table = grid.table(header, grid.headings(header, wanted.is_standard))
+    table = table if table.verbatim else without_totals(table)
+    found = _from_table(table, text_columns(table, grid), grid.source, wanted)
+    if table.verbatim:
+        return found
+    check_names(found.names, lambda row: found.lines[row] if found.lines else None, grid.source)
+    return found._replace(names=whole_numbers(found.names, grid.source) or found.names)
+
+
+def _header_in_doubt(grid: Grid, wanted: Wanted) -> bool:
+    """A column asked for by its number needs no header. Otherwise the known names may tell."""
+    if wanted.column is not None or any({*grid.top} & {*cells} for cells in grid.sample(1)):
+        return False
+    if wanted.known:
+        top = " ".join(grid.top)
+        grid.source.change(f"Took the first row of {grid.source.name}, {top!r:.60}, for a header.")
+        return True
+    raise grid.doubt_of_header(wanted.keyword)
+
+
+def text_columns(table: Table, grid: Grid) -> list[list[str]]:
+    """Each column's cells, with names as they were before a CSV kept them from running."""
+    columns = []
+    for column in map(table.__getitem__, range(table.width)):
+        cells = column.typed if table.verbatim else column.names
+        guarded = grid.sep == "," or (grid.sep and grid.source.suffix == ".csv")
+        columns.append(column.by_row([*map(unguarded, cells)] if guarded else cells).tolist())
+    return columns
 
 
 def _headed(header: Sequence[str], patterns: Sequence[str]) -> list[int]:
@@ -163,22 +173,24 @@ def _headed(header: Sequence[str], patterns: Sequence[str]) -> list[int]:
     return [i for pattern in patterns for i, word in words if re.fullmatch(pattern, word)]
 
 
-def _from_cells(cells: Cells, source: Source, wanted: Wanted) -> Labelled:
-    header, columns, lines = cells
-    if not lines:
-        return Labelled([], [])
+def _from_table(table: Table, columns: list[list[str]], source: Source, wanted: Wanted) -> Labelled:
+    header, lines = table.header, table.frame.index.tolist()
     if len(columns) < 2:
         raise source.error("each row needs a name and its label. Add the other column.", lines[0])
+    asked = None if wanted.column is None else table.find(wanted.column, wanted.keyword)
     members = _headed(header, [_MEMBERS]) if not _headed(header, _NAMES[:1]) else []
-    key = members[0] if members else _name_column(header, columns, wanted)
-    if not header and wanted.known and _is_unlike_the_rest(columns, key, wanted.known):
-        top = [column[0] for column in columns]
-        source.change(f"Took the first row of {source.name}, {' '.join(top)!r:.60}, for a header.")
-        return _from_cells(Cells(top, [x[1:] for x in columns], lines[1:]), source, wanted)
+    if asked in members and len(members) > 1:  # as in CORUM, which lists them under several names
+        members, asked = [asked], None
+    key = members[0] if members else _name_column(table, columns, asked, wanted)
+    if header and header[0] in columns[0] and header in map(list, zip(*columns, strict=True)):
+        raise source.error("the header comes again. Remove it.", lines[columns[0].index(header[0])])
     others = {i: column for i, column in enumerate(columns) if i != key and any(column)}
-    if not members or wanted.column or _headed(header, wanted.headings[:1]):
-        titles = header or [str(number + 1) for number in range(len(columns))]
-        labels = columns[_group_column(titles, others, source, wanted)]
+    if asked is not None:
+        labels = columns[asked]
+    elif not members or _headed(header, wanted.headings[:1]):
+        labels = columns[
+            _group_column([*map(table.title, range(table.width))], others, source, wanted)
+        ]
     else:
         labels = list(map(str, lines))
     if members:
@@ -186,25 +198,24 @@ def _from_cells(cells: Cells, source: Source, wanted: Wanted) -> Labelled:
         listed = [(name, label) for names, label in rows for name in names]
         return Labelled([name for name, _ in listed], [label for _, label in listed])
     if len(others) > 1 and key not in _headed(header, _NAMES[:1]):
-        if all(map(is_number, columns[key])) and re.search(r"\.0*[1-9]", " ".join(columns[key])):
+        if table[key].is_numeric and not table[key].is_whole:
             raise source.error("no column holds names. Add one, headed `node`.")
         source.note(f"The names in {source.name} come from column {key + 1}.")
+    if (
+        header[:1] == [""]
+        and key == 1
+        and len(set(zip(columns[1], labels, strict=True))) < len(lines)
+    ):
+        raise source.error(
+            "its rows have a cell more than its header. Name every column.", lines[0]
+        )
     return Labelled(columns[key], labels, lines, header[:2] == ["node", "community"])
 
 
-def _is_unlike_the_rest(columns: list[list[str]], key: int, known: Collection[str]) -> bool:
-    """Whether the first row is all words that stand nowhere else, and so could be a header."""
-    lone = all(not is_number(cells[0]) and cells.count(cells[0]) == 1 for cells in columns)
-    labels = [cells[1:] for i, cells in enumerate(columns) if i != key]
-    alike = any(len(set(cells)) < len(cells) for cells in labels)
-    return lone and alike and columns[key][0] not in known
-
-
-def _name_column(header: list[str], columns: list[list[str]], wanted: Wanted) -> int:
+def _name_column(table: Table, columns: list[list[str]], asked: int | None, wanted: Wanted) -> int:
     """By the known names in it, else by its heading, else the first in which no name repeats."""
-    taken = _headed(header, wanted.headings[:-1])
-    if wanted.column:
-        taken = _named(wanted.column, header, len(columns))
+    header = table.header
+    taken = _headed(header, wanted.headings[:-1]) if asked is None else [asked]
     free = [i for i, cells in enumerate(columns) if i not in taken and any(cells)] or [0]
     headed = [i for i in _headed(header, _NAMES) if i in free]
     if _headed(header, ["label"]) and len(free) < 3 and not taken:
@@ -217,28 +228,16 @@ def _name_column(header: list[str], columns: list[list[str]], wanted: Wanted) ->
     if headed or not header:
         return (headed or free)[0]
     # pandas and R write their row numbers first, which give way to a column of words.
-    numbers = columns[0] in ([str(i + start) for i in range(len(columns[0]))] for start in (0, 1))
-    worded = [i for i in distinct if not any(map(is_number, columns[i]))]
-    counted = numbers and taken and _headed(header[:1], [_COUNTERS])
-    return ((worded if counted else []) or distinct or free)[0]
-
-
-def _named(name: str, titles: Sequence[str], width: int) -> list[int]:
-    exact = [i for i, title in enumerate(titles) if title == name]
-    numbered = [int(name) - 1] if name.isdecimal() and 1 <= int(name) <= width else []
-    return exact or numbered or _headed(titles, [plain_word(name) or "-"])
+    counted = taken and is_blank(header[0]) and counts_rows(table.numbers([0]))[0]
+    worded = [i for i in distinct if counted and not table[i].is_numeric]
+    return (worded or distinct or free)[0]
 
 
 def _group_column(
     titles: Sequence[str], columns: Mapping[int, Sequence[Any]], source: Source, wanted: Wanted
 ) -> int:
-    """The one of `columns` that is asked for, or is headed as groups are, or is the only one."""
-    choices = ", ".join(f"{titles[i]:.40}" for i in list(columns)[:30]) or "(there are none)"
-    if wanted.column is not None:
-        if len(named := _named(wanted.column, titles, len(titles))) == 1:
-            return named[0]
-        problem = f"no one column or attribute is called {wanted.column!r:.60}"
-        raise source.error(f"{problem}. Give {wanted.remedy} one of: {choices}.")
+    """The one of `columns` that is headed as groups are, or is the only one."""
+    choices = [titles[i] for i in columns]
     holding = {i: cells for i, cells in columns.items() if wanted.label and wanted.label in cells}
     several, columns = len(columns) > 1, holding or columns
     usable = [i for i, cells in columns.items() if not any(map(is_measured, cells[:SAMPLE_ROWS]))]
@@ -247,7 +246,9 @@ def _group_column(
     tiers[-1] = [i for i in tiers[-1] if len(set(map(str, columns[i]))) < len(columns[i])]
     found = next(filter(None, tiers), usable if len(columns) == 1 else [])
     if len(found) != 1 and len({_pattern(columns[i]) for i in found}) != 1:
-        raise source.error(f"which holds the groups? Give {wanted.remedy} one of: {choices}.")
+        listed = ", ".join(f"{title:.40}" for title in choices[:30]) or "(there are none)"
+        problem = f"which holds the groups? Give {option(wanted.keyword)} one of: {listed}."
+        raise source.question(problem, wanted.keyword, choices)
     if several:
         source.note(f"The groups of {source.name} come from {titles[found[0]]!r:.60}.")
     return found[0]
@@ -270,7 +271,8 @@ def _labels_in(text: str) -> list[str]:
     if _SEVERAL.fullmatch(text):
         return re.findall(r"-?\d+", text)
     # A column with gaps has its whole numbers written as 1.0.
-    return [] if _GAP.fullmatch(text) else [re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)]
+    is_gap = text in NOT_AVAILABLE or SPREADSHEET_ERROR.fullmatch(text)
+    return [] if is_gap else [re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)]
 
 
 def _split(
@@ -306,5 +308,8 @@ def _from_graph(source: Source, wanted: Wanted) -> Labelled:
     others = {i: cells for i, cells in enumerate(columns) if list(map(str, cells)) != names}
     if wanted.column is None and len(ours) == 1:
         wanted = replace(wanted, column=ours[0])
-    cells = columns[_group_column(titles, others, source, wanted)]
+    if wanted.column is None:
+        cells = columns[_group_column(titles, others, source, wanted)]
+    else:
+        cells = columns[find_column(wanted.column, titles, len(titles), wanted.keyword, source)]
     return Labelled(names, ["" if is_missing(x) else str(x) for x in cells], numbered=bool(ours))

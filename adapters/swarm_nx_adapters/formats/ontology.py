@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from swarm_nx.errors import option
-from swarm_nx_adapters.formats.names import plain_word
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.inputs.annotations import Annotations, reached
+from swarm_nx_adapters.inputs.headings import plain_word
 
 _TAGS = {"id", "name", "namespace", "alt_id", "is_a", "replaced_by", "relationship", "is_obsolete"}
 _STANZAS = "[term]", "[typedef]", "[instance]"
@@ -60,12 +60,12 @@ def apply_ontology(annotations: Annotations, path: FilePath) -> None:
 
 def _terms(source: Source) -> Iterator[dict[str, list[str]]]:
     """The values of each [Term]'s tags."""
-    if not re.search(rb"(?im)^\s?\[Term\]", source.data):
+    if not re.search(r"(?im)^\s?\[Term\]", source.text):
         raise source.error(
             f"it holds no [Term]. Give {option('ontology')} an OBO file such as go-basic.obo."
         )
     tags: dict[str, list[str]] | None = None
-    for number, line in enumerate(map(str.strip, [*source.text().split("\n"), "[Term]"]), 1):
+    for number, line in enumerate(map(str.strip, [*source.text.split("\n"), "[Term]"]), 1):
         tag, colon, value = line.partition(":")
         if line.startswith("[") and (stanza := _value(line).lower()) in _STANZAS:
             if tags is not None:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from swarm_nx.errors import InputError, Message, notes_only, option
+from swarm_nx.errors import InputError, Message, Question, notes_only, option
 from swarm_nx_adapters.examples import PREFIX, is_example
 from swarm_nx_adapters.formats.aliases import read_aliases
 from swarm_nx_adapters.formats.annotations import read_annotations
@@ -19,21 +19,24 @@ from swarm_nx_adapters.formats.kinds import EXAMPLES, Kind, kind_of
 from swarm_nx_adapters.formats.matrices import MatrixOptions, read_matrix_file
 from swarm_nx_adapters.formats.matrices.lookups import read_symbols
 from swarm_nx_adapters.formats.ontology import apply_ontology
+from swarm_nx_adapters.formats.options import FileOptions
 from swarm_nx_adapters.formats.saved import load
+from swarm_nx_adapters.formats.signatures import format_of_bytes
 from swarm_nx_adapters.formats.source import open_source
 from swarm_nx_adapters.inputs.annotations import Annotations
 from swarm_nx_adapters.inputs.bipartite import as_network
-from swarm_nx_adapters.inputs.edge_headings import layer_heading
-from swarm_nx_adapters.inputs.scaling import looks_unlogged
+from swarm_nx_adapters.inputs.headings import layer_heading
+from swarm_nx_adapters.inputs.matrices import Matrix
+from swarm_nx_adapters.inputs.scaling import as_levels, looks_unlogged
+from swarm_nx_adapters.layers.inputs.times import cut_layers
 
-MOST_LEVELS = 12
+MOST_LEVELS, MOST_SUGGESTED_LAYERS = 12, 200
 
 
 @dataclass
 class Survey:
     path: str
-    header: bool | None
-    encoding: str | None
+    options: FileOptions
     kind: Kind = "table"
     facts: dict[str, Any] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
@@ -46,18 +49,24 @@ class Survey:
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     readable: bool = True
+    layers: dict[str, Any] = field(default_factory=dict)
+    """The options that cut it into layers, if any do."""
+    assumed: dict[str, Any] = field(default_factory=dict)
+    """The options with which it was read after all, where its reader had a question."""
 
 
-def survey(path: str, kind: Kind | None, header: bool | None, encoding: str | None) -> Survey:
+def survey(path: str, kind: Kind | None, options: FileOptions) -> Survey:
     """A file that cannot be opened is an error; one that its reader refuses has a problem."""
-    found, text = Survey(path, header, encoding), {}
+    found, text = Survey(path, options), {}
     if is_example(path):
         if (name := path.removeprefix(PREFIX).lower()) not in EXAMPLES:
             raise InputError(f"There is no {path:.80}. Choose from {', '.join(EXAMPLES)}.")
         found.kind = kind or EXAMPLES[name]
     else:
-        source = open_source(path, encoding, framed=True)
-        found.kind, text = kind or kind_of(source), {"encoding": source.encoding}
+        source = open_source(path, options.encoding, options.format)
+        found.kind = kind or kind_of(source, options)
+        if not format_of_bytes(source.data, source.suffix):
+            text = {"encoding": source.decoded.encoding}
         del source  # The reader opens it again, and it may be large.
     try:
         with notes_only():
@@ -66,7 +75,7 @@ def survey(path: str, kind: Kind | None, header: bool | None, encoding: str | No
         found.problems.append(error.message)
         found.readable = False
     if kind is None and _is_scatter(found):
-        return survey(path, "table", header, encoding)
+        return survey(path, "table", options)
     found.facts |= text
     return found
 
@@ -81,15 +90,15 @@ def _is_scatter(found: Survey) -> bool:
 
 
 def _network(found: Survey) -> None:
-    options = GraphOptions(header=found.header, encoding=found.encoding, signed=True)
+    options = GraphOptions(**vars(found.options), signed=True)
     try:
         edges = read_edges(found.path, options)
-    except InputError as error:
-        if not {"unweighted", "weight_column"} & set(error.options):
+    except Question as asked:
+        if asked.option != "weight_column":
             raise
-        found.problems.append(error.message)
-        found.facts["weights_in_doubt"] = True
-        edges = read_edges(found.path, replace(options, unweighted=True))
+        found.problems.append(asked.message)
+        found.assumed["unweighted"] = True
+        edges = read_edges(found.path, replace(options, unweighted=True, signed=False))
     n, ends = len(edges.nodes), (edges.sources, edges.targets)
     links = sparse.coo_array((np.ones(len(edges.sources)), ends), (n, n))
     sizes = np.bincount(connected_components(links, directed=False)[1])
@@ -108,6 +117,7 @@ def _network(found: Survey) -> None:
         found.facts["declares_sides"] = True
     if column := layer_heading(list(edges.edge_attributes)):
         found.facts["layer_column"] = column
+        found.layers = _layer_options(column, edges.edge_attributes[column])
     if not len(edges.sources):
         found.problems.append("It has no edges.")
     elif edges.weights is not None:
@@ -123,8 +133,22 @@ def _network(found: Survey) -> None:
     found.names = list(map(str, edges.nodes[:5]))
 
 
+def _layer_options(column: str, cells: Any) -> dict[str, Any]:
+    options: dict[str, Any] = {"layer_column": column}
+    try:
+        count = len(cut_layers(cells, None, ordered=False)[1])
+        cut_layers(cells, None)
+    except Question as asked:
+        options[asked.option] = asked.choices[0]
+    except InputError:
+        return {}
+    if count > MOST_SUGGESTED_LAYERS:
+        options["window"] = "LENGTH"
+    return options if count > 1 and "" not in cells else {}
+
+
 def _table(found: Survey) -> None:
-    read = read_matrix_file(found.path, MatrixOptions(found.encoding, found.header))
+    read = read_matrix_file(found.path, MatrixOptions(**vars(found.options)))
     frame, values = read.frame, read.frame.to_numpy()
     found.columns, found.text_columns = list(map(str, frame)), list(map(str, read.text))
     found.names, found.notes = list(map(str, frame.index[:5])), read.notes
@@ -142,6 +166,12 @@ def _table(found: Survey) -> None:
     found.facts |= _range_of(values[~gaps], "value")
     found.facts["constant_columns"] = int((frame.min() == frame.max()).sum())
     found.facts["looks_unlogged"] = looks_unlogged(values)
+    found.facts["stray_columns"] = len(read.stray)
+    try:
+        as_levels(Matrix(values, frame.index, frame.columns, bare=False), None, None)
+    except Question as asked:
+        found.problems.append(asked.message)
+        found.assumed[asked.option] = False
     found.problems += [f"{cell}." for cell in read.stray[:3]]
     if repeats := frame.index.duplicated().sum():
         found.problems.append(f"{repeats:,} row names repeat, and will be numbered.")
@@ -168,7 +198,7 @@ def _count_sets(found: Survey, sets: Collection[Collection[Any]]) -> None:
 
 
 def _groups(found: Survey) -> None:
-    groups = read_groups(found.path, encoding=found.encoding)
+    groups = read_groups(found.path, **vars(found.options))
     if not (isinstance(groups, list) and all(isinstance(group, set) for group in groups)):
         raise InputError(
             f"It holds a result that is not a list of groups. Leave out {option('kind')}."
@@ -187,7 +217,7 @@ def _result(found: Survey) -> None:
 
 
 def _annotations(found: Survey) -> None:
-    terms = read_annotations(found.path, encoding=found.encoding)
+    terms = read_annotations(found.path, **vars(found.options))
     found.facts |= {"names": len(terms), "terms": len(set().union(*terms.values()))}
     found.names, found.notes = list(terms)[:5], terms.notes
 
@@ -202,7 +232,7 @@ def _count_names(found: Survey, lookup: dict[str, Any]) -> None:
 
 
 def _biclusters(found: Survey) -> None:
-    found.facts["biclusters"] = len(read_biclusters(found.path, encoding=found.encoding))
+    found.facts["biclusters"] = len(read_biclusters(found.path, **vars(found.options)))
 
 
 _SURVEYS: dict[Kind, Callable[[Survey], None]] = {
@@ -212,7 +242,7 @@ _SURVEYS: dict[Kind, Callable[[Survey], None]] = {
     "annotations": _annotations,
     "ontology": _ontology,
     "aliases": lambda found: _count_names(found, read_aliases(found.path).shown),
-    "symbols": lambda found: _count_names(found, read_symbols(found.path, found.encoding)),
+    "symbols": lambda found: _count_names(found, read_symbols(found.path, found.options.encoding)),
     "biclusters": _biclusters,
     "result": _result,
 }

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from swarm_nx.errors import InputError
 from swarm_nx_adapters.formats.group_writers import NOT_XML, checked_name
-from swarm_nx_adapters.formats.names import clean_name, is_total
+from swarm_nx_adapters.inputs.headings import MEANS, SUMS, plain_word
+from swarm_nx_adapters.inputs.names import clean_name
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # What a spreadsheet would run, or what we have kept it from running. A signed number is harmless.
 _FORMULA = re.compile(r"'*(?:(?![-+]\d+(\.\d*)?\Z)\s*[-+=@]|[\t\r])")
-# Names that a reader of untidy tables could take for a comment, a gap, two rows or a number.
-_DOUBTFUL = re.compile(r"\A(?:[#%`]|\Z|[-+]?\d+\.0*\Z)|\n")
 SHEET_ROWS, SHEET_COLUMNS, CELL_LENGTH = 2**20 - 1, 2**14, 2**15 - 1
 
 
@@ -37,12 +36,17 @@ def to_csv(frame: "pd.DataFrame") -> bytes:
 
 
 def _delimited(frame: "pd.DataFrame", separator: str) -> str:
-    """Where a name is doubtful, all text is quoted, which `exact_cells` takes at its word."""
+    """Quotes mark where each text starts and ends, if some name needs that."""
     names = frame[frame.columns.intersection(["node", "name", "members", "rows", "columns"])]
     texts = {checked_name(cell, "\0\r", "A table") for cell in names.to_numpy().flat}
-    doubtful = any(_DOUBTFUL.search(x) or clean_name(x) != x or is_total(x) for x in texts)
-    quoting: Any = csv.QUOTE_NONNUMERIC if doubtful else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_MINIMAL if all(map(_is_bare, texts)) else csv.QUOTE_NONNUMERIC
     return str(frame.to_csv(sep=separator, index=False, lineterminator="\n", quoting=quoting))
+
+
+def _is_bare(name: str) -> bool:
+    """Whether no program takes it for a comment, padding, a rounded number or a total."""
+    tidy = name[:1] not in "#%`" and clean_name(name) == name and not name.endswith(".0")
+    return tidy and plain_word(name) not in SUMS + MEANS
 
 
 def unguarded(cell: str) -> str:

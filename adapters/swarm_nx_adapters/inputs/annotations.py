@@ -9,6 +9,7 @@ from swarm_nx_adapters.inputs.edges import EdgeList, is_missing
 from swarm_nx_adapters.inputs.graphs import is_instance, node_columns
 from swarm_nx_adapters.inputs.groups import check_names_meet, incidence
 from swarm_nx_adapters.inputs.matrices import is_graph
+from swarm_nx_adapters.inputs.numerals import GAPS
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -102,10 +103,18 @@ def node_attribute(graph: Any, edges: EdgeList, name: str) -> dict[Hashable, Any
 
 
 def split_terms(text: str) -> list[str]:
-    """The terms in one cell: its GO ids if it has any, else whatever bars or semicolons part."""
-    return re.findall(r"GO:\d{7}", text) or [
-        term for part in re.split(r"[|;]", text) if (term := part.strip()) not in ("", "-", "NA")
-    ]
+    """The terms in one cell: its GO ids if it has any, else whatever bars or semicolons part.
+
+    Commas part ids of one form, such as `ko00010,ko00020`, but not the words of a name.
+    """
+    if found := re.findall(r"GO:\d{7}", text):
+        return found
+    terms = []
+    for part in re.split(r"[|;]", text):
+        pieces = [piece.strip() for piece in part.split(",")]
+        are_ids = all(re.fullmatch(r"[^\W\d][\w:.-]*\d", piece) for piece in pieces)
+        terms += pieces if are_ids else [part.strip()]
+    return [term for term in terms if term not in GAPS]
 
 
 def _as_terms(value: Any) -> Iterable[str]:

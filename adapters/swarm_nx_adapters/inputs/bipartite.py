@@ -8,26 +8,27 @@ import numpy as np
 
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.inputs.edges import (
+    SIDE_ATTRIBUTES,
     EdgeList,
     as_floats,
     as_indices,
     check_size,
     check_weights,
+    reading_line,
+    side_marks,
 )
 from swarm_nx_adapters.inputs.graphs import (
     as_edges,
+    declares_sides,
     edge_columns,
     from_frame,
     is_instance,
-    is_read,
     is_sparse,
     node_columns,
     notes_of,
 )
 from swarm_nx_adapters.inputs.matrices import Matrix
 
-# The node attributes in which networkx and igraph keep the side.
-SIDE_ATTRIBUTES = "bipartite", "type"
 MARK_SIDES = 'Give each node the attribute "bipartite": 0 for a row and 1 for a column.'
 
 
@@ -49,7 +50,7 @@ def biadjacency(graph: Any, weight: Hashable, max_cells: int) -> Matrix:
             f"{_name(nodes, ends[edge])} has {weights[edge]!r:.60} as its {weight!r}. Give every "
             f"edge a finite number, or name the attribute that holds them with {option('weight')}."
         )
-    if (sides := _find_sides(nodes, _marks(attributes), ends, directed)) is not None:
+    if (sides := _find_sides(nodes, side_marks(attributes), ends, directed)) is not None:
         ends = np.where(sides[ends[:, :1]], ends[:, ::-1], ends)
     (rows, row_of), (columns, column_of) = (np.unique(end, return_inverse=True) for end in ends.T)
     check_cells(len(rows), len(columns), max_cells)
@@ -68,9 +69,9 @@ def as_network(
     elif bipartite and (isinstance(graph, np.ndarray) or is_sparse(graph)):
         graph = _from_matrix(graph, weight is not None, signed)
     edges = as_edges(graph, weight, signed)
-    if bipartite is False or not (bipartite or is_read(graph)):
+    if bipartite is False or not (bipartite or declares_sides(graph)):
         return edges
-    marks = _marks(side_attributes(graph))
+    marks = side_marks(side_attributes(graph))
     if marks is not None and edges.rank is not None and edges is not graph:
         marks = marks[np.argsort(edges.rank)]
     if not bipartite:
@@ -89,11 +90,6 @@ def side_attributes(graph: Any) -> dict[Any, Sequence[Any]]:
     if is_instance(graph, "igraph", "Graph"):
         return {name: graph.vs[name] for name in SIDE_ATTRIBUTES if name in graph.vs.attributes()}
     return node_columns(graph)[1]
-
-
-def _marks(attributes: dict[Any, Sequence[Any]]) -> np.ndarray | None:
-    marks = (attributes[name] for name in SIDE_ATTRIBUTES if name in attributes)
-    return next((np.array(x, bool) for x in marks if np.isin(as_floats(x), (0, 1)).all()), None)
 
 
 def _find_sides(
@@ -146,7 +142,10 @@ def _from_matrix(matrix: Any, weighted: bool, signed: bool) -> EdgeList:
         )
     sides: dict[str, Any] = {"bipartite": np.arange(m + n) >= m}
     ends = as_indices(rows), as_indices(columns + m)
-    return EdgeList(range(m + n), *ends, weights, False, attributes=sides)
+    line = reading_line(
+        len(rows), False, "a matrix of two sides", "its cells" if weighted else None
+    )
+    return EdgeList(range(m + n), *ends, weights, False, attributes=sides, notes=(line,))
 
 
 def check_cells(n_rows: int, n_columns: int, max_cells: int) -> None:

@@ -1,26 +1,31 @@
-"""Sequencing counts: how they are told from other whole numbers, filtered and normalised."""
+"""Sequencing counts: how they are told from other tables, filtered and normalised."""
 
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
-from swarm_nx.errors import InputError, option
+from swarm_nx.errors import InputError, Question, option
 from swarm_nx.kernels.jit import Floats
 from swarm_nx_adapters.inputs.matrices import Matrix
 
 Axis = Literal["rows", "columns"]
 
-FEWEST_GENES, FEWEST_SAMPLES = 200, 3
-# So many genes, where the samples' names give no hint; and so many samples may be single cells.
-MANY_GENES, FEWEST_CELLS = 1000, 50
-# Libraries differ in size by more than scaled arrays do.
-LEAST_DEPTH_RATIO = 1.3
-# Pixels and scales often reach their upper end; counts have none.
-MOST_AT_CEILING = 1e-3
-JUDGED_SAMPLES = 300
+# From the first number of genes on we ask, and from the second we do not need to.
+FEWEST_GENES, MANY_GENES = 200, 2000
+FEWEST_SAMPLES, FEWEST_CELLS, JUDGED_SAMPLES = 3, 50, 300
+# The least ratio of the genes' means, at the 99th percentile to the median.
+LEAST_SKEW = 5
+# The least correlation of a usual sample's logarithms with the others': in bulk, and for cells.
+BULK_AGREEMENT, CELL_AGREEMENT = 0.65, 0.25
+# Libraries differ in size by less than this. Columns of unlike quantities differ by more.
+MOST_DEPTH_RATIO = 50
+# The least share of cells that hold a read or two. Intensities have a background instead.
+LEAST_SINGLE_READS = 0.005
+# A column whose agreement is under this share of the usual one is no sample.
+ODD_AGREEMENT = 0.7
 # Below this count, a logarithm is mostly sampling noise.
 ENOUGH_READS = 10
 # Near this count, sampling noise falls below the usual variation between replicates.
@@ -30,25 +35,6 @@ FEWEST_COMMON_GENES = 100
 # HTSeq and STAR list the reads that they could not assign among the genes.
 _UNASSIGNED = re.compile(r"__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)")
 _ENSEMBL_ID = re.compile(r"ENS[A-Z]*[GT]\d{11}")
-_PROBE_ID = re.compile(r"_at\b|ILMN_\d|A_\d\d_P")
-_WORD = re.compile(r"^[a-z ]+$")  # most gene symbols have a capital or a digit
-_SAMPLE_NAME = re.compile(r"[A-Za-z].*\d")
-
-
-class Likeness(NamedTuple):
-    """How much a table must look like counts."""
-
-    skew: float
-    """The least ratio of the genes' means, at the 99th percentile to the median."""
-    agreement: float
-    """The least correlation of a usual sample's logarithms with the others'."""
-    depth_ratio: float
-    """The most that deep libraries exceed shallow ones by. Unlike quantities differ more."""
-
-
-NUMBERED_SAMPLES = Likeness(skew=3, agreement=0.65, depth_ratio=50)
-SINGLE_CELLS = Likeness(skew=5, agreement=0.25, depth_ratio=50)
-ANY_SAMPLES = Likeness(skew=5, agreement=0.8, depth_ratio=12)
 
 
 def gene_axis(values: Floats) -> Axis:
@@ -57,48 +43,56 @@ def gene_axis(values: Floats) -> Axis:
     return "rows" if _skew(values.mean(axis=1)) >= _skew(values.mean(axis=0)) else "columns"
 
 
-def are_whole(values: Floats) -> bool:
-    """Whether all but the gaps are whole and not negative. Most tables fail in their first row."""
-    return not any(((part < 0) | (np.floor(part) < part)).any() for part in (values[:1], values))
-
-
-def look_like_counts(matrix: Matrix, genes: Axis) -> bool:
-    """Whether whole numbers are reads: samples share one skewed profile, down to single reads."""
-    values = matrix.values if genes == "rows" else matrix.values.T
-    names, samples = _names(matrix, genes), _names(matrix, "columns" if genes == "rows" else "rows")
-    if len(names) < FEWEST_GENES or len(samples) < FEWEST_SAMPLES:
+def are_counts(matrix: Matrix, genes: Axis, known_for_genes: bool) -> bool:
+    """Whether the values are reads, whole or estimated. Where they may be, it asks."""
+    values, names = matrix.values if genes == "rows" else matrix.values.T, _names(matrix, genes)
+    if len(names) < FEWEST_GENES or values.shape[1] < FEWEST_SAMPLES:
         return False
-    if _mostly(_PROBE_ID, names) or _mostly(_WORD, names):
+    values = np.nan_to_num(values[:, :: max(1, values.shape[1] // JUDGED_SAMPLES)])
+    if _skew(values.mean(axis=1)) < LEAST_SKEW:
         return False
-    if _mostly(_ENSEMBL_ID, names):
+    judged = names[:: max(1, len(names) // 50)]
+    if 2 * sum(bool(_ENSEMBL_ID.match(str(name))) for name in judged) > len(judged):
         return True
-    if len(samples) >= FEWEST_CELLS and len(names) >= MANY_GENES and isinstance(names[0], str):
-        needed = SINGLE_CELLS
-    elif _mostly(_SAMPLE_NAME, samples):
-        needed = NUMBERED_SAMPLES
-    elif len(names) >= MANY_GENES:
-        needed = ANY_SAMPLES
-    else:
+    if not _share_a_profile(values):
         return False
-    return _are_reads(np.nan_to_num(values[:, :: max(1, len(samples) // JUDGED_SAMPLES)]), needed)
+    if known_for_genes or len(names) >= MANY_GENES:
+        return True
+    raise Question(
+        f"The {len(names):,} {genes}, such as {names[0]!r:.40}, are skewed as sequencing counts "
+        f"are. If they are genes, give {option('counts', True)} to correct for library size; if "
+        f"not, give {option('counts', False)}.",
+        "counts",
+        [True, False],
+    )
 
 
-def _are_reads(values: Floats, needed: Likeness) -> bool:
-    at_ceiling = np.count_nonzero(values == values.max()) - 1
-    if at_ceiling > MOST_AT_CEILING * values.size or _skew(values.mean(axis=1)) < needed.skew:
+def _share_a_profile(values: Floats) -> bool:
+    """As samples do: down to single reads, and at comparable depths."""
+    if np.mean((values > 0) & (values <= 2)) < LEAST_SINGLE_READS:
         return False
     shallow, deep = np.quantile(_size_factors(values), [0.1, 0.9])
-    zeros, ones = np.mean(values == 0), np.mean(values == 1)
-    # Intensities have a background, so they thin out towards zero, where counts pile up.
-    piled_up = ones > 0.01 and zeros > ones / 2
-    uneven = deep > LEAST_DEPTH_RATIO * shallow and values.min() <= 1
-    alike = deep < needed.depth_ratio * shallow and _agreement(values) >= needed.agreement
-    return bool((piled_up or uneven) and alike)
+    least = CELL_AGREEMENT if values.shape[1] >= FEWEST_CELLS else BULK_AGREEMENT
+    return bool(deep < MOST_DEPTH_RATIO * shallow and np.median(_agreement(values)) >= least)
 
 
-def _mostly(pattern: re.Pattern[str], names: Sequence[Hashable]) -> bool:
-    judged = names[:: max(1, len(names) // 50)]
-    return sum(bool(pattern.search(str(name))) for name in judged) > 0.7 * len(judged)
+def samples_only(matrix: Matrix, genes: Axis) -> tuple[Matrix, list[Hashable]]:
+    """Without what does not follow the samples' common profile, such as the genes' length."""
+    values = matrix.values if genes == "rows" else matrix.values.T
+    samples = _names(matrix, "columns" if genes == "rows" else "rows")
+    if not FEWEST_SAMPLES < len(samples) < FEWEST_CELLS:  # Single cells may be of a rare kind.
+        return matrix, []
+    agreement = _agreement(np.nan_to_num(values).clip(0))
+    odd = (agreement < ODD_AGREEMENT * np.median(agreement)) & (
+        np.median(agreement) > BULK_AGREEMENT
+    )
+    if not odd.any():
+        return matrix, []
+    kept = [name for name, is_odd in zip(samples, odd, strict=True) if not is_odd]
+    lost = [name for name, is_odd in zip(samples, odd, strict=True) if is_odd]
+    if genes == "rows":
+        return replace(matrix, values=matrix.values[:, ~odd], columns=kept), lost
+    return replace(matrix, values=matrix.values[~odd], rows=kept), lost
 
 
 def expressed_part(matrix: Matrix, genes: Axis) -> tuple[Matrix, str]:
@@ -156,9 +150,10 @@ def _skew(means: Floats) -> float:
     return float(high / middle)
 
 
-def _agreement(values: Floats) -> float:
+def _agreement(values: Floats) -> Floats:
+    """Each sample's correlation with the others, in logarithms."""
     logs = np.log1p(values)
     logs -= logs.mean(axis=0)
     others = logs.sum(axis=1, keepdims=True) - logs
     lengths = np.linalg.norm(logs, axis=0) * np.linalg.norm(others, axis=0)
-    return float(np.median((logs * others).sum(axis=0) / np.where(lengths > 0, lengths, 1)))
+    return (logs * others).sum(axis=0) / np.where(lengths > 0, lengths, 1)

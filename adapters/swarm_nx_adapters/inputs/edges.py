@@ -21,6 +21,10 @@ MAX_NODES, MAX_EDGES = 100_000_000, 1_000_000_000
 # How far two cells that were computed in single precision may differ.
 ROUNDING = 2e-6
 LAYER = "layer"  # the edge attribute in which a reader leaves the layer or time
+# The node attributes in which networkx and igraph keep the side.
+SIDE_ATTRIBUTES = "bipartite", "type"
+_SIGNS = dict.fromkeys(("1", "+1", "1.0", "+", "positive"), 1.0)
+_SIGNS |= dict.fromkeys(("-1", "-1.0", "-", "negative"), -1.0)
 _KEEP_NEGATIVE = f" Communities and layers take negative weights with {option('signed', True)}."
 
 
@@ -155,6 +159,24 @@ def check_weights(
     return weights
 
 
+def with_signs(weights: Floats | None, signs: Sequence[Any]) -> Floats:
+    """The weights times an attribute `sign`. Weights that have signs already stay as they are."""
+    if weights is not None and (weights < 0).any():
+        return weights
+    values = np.array([_SIGNS.get(str(sign).strip().lower(), np.nan) for sign in signs])
+    if np.isnan(values).any():
+        odd = signs[int(np.isnan(values).argmax())]
+        raise InputError(f"An edge has the sign {odd!r:.40}. Give each edge 1 or -1, or + or -.")
+    return values if weights is None else weights * values
+
+
+def reading_line(count: int, directed: bool, read_from: str, weighted_by: str | None) -> Message:
+    """The first of the notes on any network."""
+    edges = f"{count:,} {'' if directed else 'un'}directed edge{'' if count == 1 else 's'}"
+    weights = f"weighted by {weighted_by}" if weighted_by else "unweighted"
+    return Message(f"Read as {edges} from {read_from}, {weights}.")
+
+
 def as_floats(values: Any) -> Floats:
     """NaN for whatever is not a number. Text is never read as one."""
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
@@ -180,6 +202,15 @@ def is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
+def as_text(value: Any) -> str:
+    """A cell of any type. A whole number has no decimals, as in a column that has no gaps."""
+    if isinstance(value, bytes):  # as Hive and Impala leave text in Parquet
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return "" if is_missing(value) else str(value)
+
+
 def beside_ours(own: dict[str, Sequence[Any]], ours: dict[str, Any]) -> dict[str, Sequence[Any]]:
     """An attribute of the graph that one of ours would hide is kept as `original_NAME`."""
     joined: dict[str, Sequence[Any]] = {}
@@ -195,6 +226,11 @@ def _says_the_same(own: Any, ours: Any) -> bool:
     return is_missing(own) or str(own) == str(ours) or (isinstance(own, Real) and own == ours)
 
 
+def side_marks(attributes: dict[Any, Sequence[Any]]) -> np.ndarray | None:
+    marks = (attributes[name] for name in SIDE_ATTRIBUTES if name in attributes)
+    return next((np.array(x, bool) for x in marks if np.isin(as_floats(x), (0, 1)).all()), None)
+
+
 def to_igraph(edges: EdgeList) -> Any:
     import igraph
 
@@ -205,6 +241,8 @@ def to_igraph(edges: EdgeList) -> Any:
     elif "weight" in of_edges:  # It is to be ignored, and igraph would go by its name.
         of_edges = {f"original_{x}" if x == "weight" else x: of_edges[x] for x in of_edges}
     of_graph: dict[str, Any] = {"from_table": True} if edges.from_table else {}
+    if side_marks(edges.attributes) is not None:
+        of_graph["bipartite"] = True
     of_graph["notes"] = Message("\n".join(Message(x).template for x in edges.notes))
     return igraph.Graph(
         len(edges.nodes),

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from swarm_nx.errors import InputError, Message, option
+from swarm_nx.errors import InputError, Message, Question, option
 from swarm_nx.kernels.csr import ends_from_incidence
 from swarm_nx.kernels.jit import Indices
+from swarm_nx_adapters.inputs.edge_options import EdgeOptions
 from swarm_nx_adapters.inputs.edges import (
     EdgeList,
     as_indices,
@@ -19,7 +20,10 @@ from swarm_nx_adapters.inputs.edges import (
     check_size,
     check_weights,
     matrix_edges,
+    reading_line,
+    with_signs,
 )
+from swarm_nx_adapters.inputs.headings import SIGN
 
 # A networkx graph, an igraph.Graph, a square scipy sparse matrix, a DataFrame of edges, or
 # edges read from a file.
@@ -53,18 +57,17 @@ def as_edges(graph: AnyGraph, weight: Hashable | None, signed: bool = False) -> 
 
 
 def from_frame(frame: Any, weight: Hashable | None, **options: Any) -> EdgeList:
-    """By the rules for a file, with any further `GraphOptions`."""
-    from swarm_nx_adapters.formats.graphs import GraphOptions, read_edges
+    """By the rules for a file, with any further `EdgeOptions`."""
+    from swarm_nx_adapters.inputs.edge_table import frame_edges
 
     column = None if weight == "weight" else column_option(frame, weight)
-    options |= {"unweighted": weight is None, "weight_column": column}
     try:
-        return read_edges(frame, GraphOptions(**options))
-    except InputError as error:
-        if {*error.options} <= {"layer_column"}:
-            raise
-        where = "Those are keywords of swarm_nx.read_graph, which takes a DataFrame too."
-        raise InputError(f"{error.message.template} {where}") from None
+        return frame_edges(
+            frame, EdgeOptions(unweighted=weight is None, weight_column=column, **options)
+        )
+    except Question as asked:
+        where = "swarm_nx.read_graph takes a DataFrame too, with keywords for its columns."
+        raise Question(f"{asked.message.template} {where}", asked.option, asked.choices) from None
 
 
 def column_option(frame: Any, label: Hashable | None) -> str | None:
@@ -74,10 +77,10 @@ def column_option(frame: Any, label: Hashable | None) -> str | None:
     return None if label is None else str(label)
 
 
-def is_read(graph: Any) -> bool:
-    """Whether one of our readers made it, so that its attributes are what a file declared."""
+def declares_sides(graph: Any) -> bool:
+    """Whether its nodes' attributes mark two sides: in a file, or by ``graph["bipartite"]``."""
     if is_instance(graph, "igraph", "Graph"):
-        return "notes" in graph.attributes() and isinstance(graph["notes"], Message)
+        return "bipartite" in graph.attributes() and graph["bipartite"] is True
     return isinstance(graph, EdgeList)
 
 
@@ -85,9 +88,14 @@ def notes_of(graph: Any) -> tuple[str, ...]:
     """What `read_graph` noted, and has warned of already. A user's own attribute is no note."""
     if isinstance(graph, EdgeList):
         return graph.notes
-    if not is_read(graph) or not graph["notes"]:
-        return ()
-    return tuple(map(Message, graph["notes"].template.split("\n")))
+    kept = (
+        graph["notes"]
+        if is_instance(graph, "igraph", "Graph") and "notes" in graph.attributes()
+        else None
+    )
+    return (
+        tuple(map(Message, kept.template.split("\n"))) if isinstance(kept, Message) and kept else ()
+    )
 
 
 def node_columns(graph: AnyGraph) -> tuple[Sequence[Any], dict[Any, Sequence[Any]]]:
@@ -135,6 +143,7 @@ def from_igraph(
         sources, targets = _igraph_ends(graph, "out")[0], _igraph_ends(graph, "in")[0]
     else:
         sources, targets = _igraph_ends(graph, "all")
+    weighted_by = f"`{weights}`" if isinstance(weights, str) else "the given values"
     if isinstance(weights, str):
         if weights not in graph.edge_attributes() and graph.ecount():
             raise _no_such_attribute(weights, graph.edge_attributes(), switch_off)
@@ -145,8 +154,24 @@ def from_igraph(
         if len(values) != len(sources):
             raise InputError(f"Got {len(values)} weights for {len(sources)} edges; give one each.")
         weights = _checked(values, nodes, sources, targets, switch_off, signed)
-    edges = EdgeList(nodes, sources, targets, weights, graph.is_directed(), notes=notes_of(graph))
+    if signed and SIGN in graph.edge_attributes():
+        weights, weighted_by = _signed(weights, weighted_by, graph.es[SIGN])
+    by = None if weights is None else weighted_by
+    line = reading_line(len(sources), graph.is_directed(), "an igraph graph", by)
+    notes = notes_of(graph)
+    # The reader's own first line holds while the edges and their weights are those that it read.
+    as_read = by == ("`weight`" if graph.is_weighted() else None)
+    if not (notes and as_read and notes[0].startswith(line.partition(" from ")[0])):
+        notes = (line, *notes[1:])
+    edges = EdgeList(nodes, sources, targets, weights, graph.is_directed(), notes=notes)
     return replace(edges, from_table="from_table" in graph.attributes())
+
+
+def _signed(weights: Any, weighted_by: str, signs: Sequence[Any]) -> tuple[Any, str]:
+    signed = with_signs(weights, signs)
+    if signed is weights:
+        return weights, weighted_by
+    return signed, f"`{SIGN}`" if weights is None else f"{weighted_by} times `{SIGN}`"
 
 
 def _igraph_ends(graph: Any, mode: str) -> tuple[Indices, Indices]:
@@ -194,7 +219,12 @@ def _from_networkx(graph: Any, weight: Hashable | None, signed: bool) -> EdgeLis
         weights = _checked(values, nodes, sources, targets, _NO_WEIGHTS, signed)
     elif weight not in (None, "weight") and data:
         raise _no_such_attribute(weight, list(data[0]), _NO_WEIGHTS)
-    return EdgeList(nodes, sources, targets, weights, graph.is_directed(), rank)
+    weighted_by = f"`{weight}`"
+    if signed and any(SIGN in each for each in data):
+        weights, weighted_by = _signed(weights, weighted_by, [each.get(SIGN) for each in data])
+    by, directed = None if weights is None else weighted_by, graph.is_directed()
+    line = reading_line(len(sources), directed, "a networkx graph", by)
+    return EdgeList(nodes, sources, targets, weights, directed, rank, notes=(line,))
 
 
 def _from_sparse(matrix: Any, weighted: bool, signed: bool) -> EdgeList:
@@ -216,6 +246,10 @@ def _from_sparse(matrix: Any, weighted: bool, signed: bool) -> EdgeList:
     kept, directed, notes = matrix_edges(len(nodes), sources, targets, shown)
     if directed and not weighted:  # Arcs that differ only in weight are now one edge.
         kept, directed, notes = matrix_edges(len(nodes), sources, targets, weights)
+    line = reading_line(
+        int(kept.sum()), directed, "a sparse matrix", "its cells" if weighted else None
+    )
+    notes = (line, *notes)
     return EdgeList(nodes, sources[kept], targets[kept], weights[kept], directed, notes=notes)
 
 

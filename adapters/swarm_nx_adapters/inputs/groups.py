@@ -113,6 +113,8 @@ def _aligned(own: Sequence[Hashable], order: Order) -> Sequence[Hashable]:
 def _in_either_direction(grouping: Any, name: str, known: set[Any]) -> dict[Hashable, set[Any]]:
     """The nodes are the side with more of the known nodes, or else with more names."""
     lists = [(key, each if _is_collection(each) else [each]) for key, each in grouping.items()]
+    if circles := _own_communities(lists):
+        return dict(enumerate(circles))
     pairs = [(key, item) for key, each in lists for item in each if not is_missing(item)]
     if any(isinstance(each, Mapping) for _, each in lists) or any(
         not isinstance(item, Hashable) for _, item in pairs
@@ -126,6 +128,15 @@ def _in_either_direction(grouping: Any, name: str, known: set[Any]) -> dict[Hash
     }:
         raise InputError(f"Either side of {name} could be the nodes. Pass a list of sets of nodes.")
     return from_nodes if keys > items else from_labels
+
+
+def _own_communities(lists: list[tuple[Any, Any]]) -> list[set[Any]]:
+    """Where each node maps to the set of its whole community, as in networkx's LFR graphs."""
+    if not all(isinstance(each, set | frozenset) and key in each for key, each in lists):
+        return []
+    distinct = dict.fromkeys(frozenset(each) for _, each in lists)
+    covers_once = sum(map(len, distinct)) == len(lists) > len(distinct)
+    return list(map(set, distinct)) if covers_once else []
 
 
 def _is_clustering(value: Any) -> bool:

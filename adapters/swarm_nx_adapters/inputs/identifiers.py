@@ -1,134 +1,106 @@
-"""Columns that name the rows of a table rather than measure them, in a file or a DataFrame."""
+"""Which columns of a table measure its rows, and which name them."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
+from swarm_nx.errors import Change, option
 from swarm_nx.kernels.jit import Floats
+from swarm_nx_adapters.inputs.headings import genome_positions, heads_identifiers, is_blank
+from swarm_nx_adapters.inputs.table import Column, Table
 
-# Fewer rows could count upwards by chance.
-FEWEST_COUNTED = 10
+# Fewer rows could count by chance: in any order and any column, and in order in the first.
+FEWEST_COUNTED, FEWEST_IN_ORDER = 10, 5
 # More columns than this that number the rows are ranks.
 MOST_COUNTERS = 2
-
-_THINGS = (
-    "gene|probe|probeset|sample|compound|mol|molecule|node|row|patient|subject|protein|feature"
-    "|cell|orf|entrez|customer|user|participant|respondent|student|employee|record"
-)
-_NAMES_ROWS = re.compile(
-    r"unnamed\d+|index|idx|rownames?|idref|cid|cas|nr|uuid|identifier"
-    rf"|(?!s$)(entrez|ensembl)?({_THINGS}|)(id|name|symbol|)s?"
-)
-_ID_WORD = re.compile(r"(?<![a-zA-Z])(?i:id)(?![a-z])|[a-z](ID|Id)s?$")
-# `lipid` and `ring_number` end so too, so the values must agree.
-_MAY_NAME_ROWS = re.compile(rf".*(id|key|code)|no|num|(({_THINGS}|serial|case)(no|nr|num|number))")
-_CHROMOSOME = re.compile("chr|chrom|chromosome|seqnames?")
-_POSITION = re.compile("(chrom)?(start|end|stop)|length|width")
+# Text, since no number is written so.
+_PADDED = re.compile(r"0\d+")
 
 
-def plain_word(name: str) -> str:
-    """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name.lower())
+class Roles(NamedTuple):
+    measured: list[int]
+    naming: int | None
+    others: list[int]
+    """Text, and identifiers that do not name the rows."""
+    notes: list[str]
 
 
-def heads_names(heading: str) -> bool:
-    """Whether a heading alone says that its column holds identifiers."""
-    word = plain_word(heading)
-    return bool(word and (_NAMES_ROWS.fullmatch(word) or _ID_WORD.search(heading)))
-
-
-def counts_rows(values: Floats, fewest: int = FEWEST_COUNTED) -> bool:
-    """Whole numbers that rise or fall from row to row, or that number the rows in any order."""
-    values = values[np.isfinite(values)]
-    if len(values) < fewest or (values != np.rint(values)).any():
-        return False
-    steps = np.diff(values)
-    # A counter skips the rows that were deleted. A table sorted by a measurement skips far more.
-    ordered = ((steps > 0).all() or (steps < 0).all()) and np.median(np.abs(steps)) <= 2
-    return bool(ordered or (np.diff(np.sort(values)) == 1).all())
-
-
-def _numeric_identifiers(headings: Sequence[str], values: Floats, first: int | None) -> list[int]:
-    """Which columns of numbers are identifiers. `first` is any that starts the table."""
-    whole = ((values == np.rint(values)) & np.isfinite(values)) | np.isnan(values)
-    candidates = np.flatnonzero(whole.all(axis=0) & ~np.isnan(values).all(axis=0))
-    ordered = np.sort(values[:, candidates], axis=0)
-    steps = np.diff(ordered, axis=0)
-    distinct = np.asarray((steps > 0).all(axis=0))
-    numbered = (steps == 1).all(axis=0) & np.isin(ordered[0], (0, 1))
-    numbered &= len(values) >= 2 * FEWEST_COUNTED and numbered.sum() <= MOST_COUNTERS
-    ranks = (steps == 1).all(axis=0).sum() > MOST_COUNTERS
-    found = []
-    for column, is_distinct, is_numbered in zip(
-        candidates.tolist(), distinct, numbered, strict=True
-    ):
-        heading, leads = headings[column], column == first
-        # After the first column, `cells` or `genes` is a count unless no two rows agree.
-        by_heading = heads_names(heading) and (leads or is_distinct or _ID_WORD.search(heading))
-        by_both = is_distinct and len(values) > 4 and _MAY_NAME_ROWS.fullmatch(plain_word(heading))
-        fewest = FEWEST_COUNTED if heading or values[0, column] > 1 else FEWEST_COUNTED // 2
-        by_values = is_numbered or (leads and not ranks and counts_rows(values[:, column], fewest))
-        if by_heading or by_both or by_values:
-            found.append(column)
-    return found if len(found) < values.shape[1] else []
-
-
-def _holds_classes(cells: Iterable[Hashable]) -> bool:
-    """Whether values repeat so often that they sort the rows, and cannot name them."""
-    filled = [cell for cell in cells if cell != ""]
-    return 0 < 2 * len(set(filled)) <= len(filled)
-
-
-def heads_counter(heading: str) -> bool:
-    """Whether it is what pandas and R put above their row numbers."""
-    return re.fullmatch(r"(unnamed\d+|index)?", plain_word(heading)) is not None
-
-
-def positions(headings: Sequence[str]) -> list[int]:
-    """Where a feature lies in the genome, as featureCounts, BED and HOMER put it first."""
-    words = [plain_word(name) for name in headings[:12]]
-    found = [column for column, word in enumerate(words) if _POSITION.fullmatch(word)]
-    chromosomes = [column for column, word in enumerate(words) if _CHROMOSOME.fullmatch(word)]
-    return found + chromosomes if len(found) > 1 and chromosomes else []
-
-
-def measured_columns(
-    headings: Sequence[str],
-    numeric: list[int],
-    values: Floats,
-    row_names: bool | None,
+def column_roles(
+    table: Table,
+    row_names: bool | None = None,
+    as_text: Collection[str] = (),
     has_names: bool = False,
-) -> list[int]:
-    """Those of the `numeric` columns, which hold `values`, that are no identifiers.
-
-    `row_names` is the user's word on the first column. A frame's index `has_names` already.
-    """
-    # pandas writes a counter of its own in front of the table's identifiers.
-    first = int(any(headings) and 0 not in numeric and heads_counter(headings[0]))
-    leading = numeric.index(first) if first in numeric and not has_names else None
-    found = _numeric_identifiers([headings[column] for column in numeric], values, leading)
-    aside = {*(numeric[place] for place in found), *positions(headings)}
+) -> Roles:
+    """`row_names` is the user's word on the first column. An index `has_names` already."""
+    numeric = [c for c in table.numeric_columns() if table.heading(c) not in as_text]
+    identifiers = _whole_identifiers(table, numeric) | set(genome_positions(table.header))
+    if not table.parsed[0] and any(map(_PADDED.fullmatch, table[0].names)):
+        identifiers.add(0)
     if row_names is not None:
-        aside = aside | {0} if row_names else aside - {0}
-    return [column for column in numeric if column not in aside]
+        identifiers = identifiers | {0} if row_names else identifiers - {0}
+    elif identifiers.issuperset(numeric):
+        identifiers = set()  # With nothing else to measure, they are the measurements.
+    measured = [c for c in numeric if c not in identifiers]
+    others = sorted(set(range(table.width)) - set(measured))
+    naming = None
+    if row_names is not False and not has_names:
+        naming = 0 if row_names else _naming_column(table, others)
+    notes: list[str] = []
+    if naming in numeric and not row_names and not is_blank(table.heading(naming)):
+        remedy = option("row_names", False) if naming == 0 else "another heading"
+        notes.append(
+            Change(
+                f"The numbers under {table.named(naming)} name the rows, and are no feature. "
+                f"To keep them as one, give {remedy}, or in Python {option('features')}."
+            )
+        )
+    # pandas' and R's row numbers say nothing.
+    unsaid = {naming, 0} if 0 in identifiers and is_blank(table.heading(0)) else {naming}
+    return Roles(measured, naming, [c for c in others if c not in unsaid], notes)
 
 
-def naming_column(
-    headings: Sequence[str], text: list[int], cells_of: Callable[[int], Any], insist: bool
-) -> int | None:
-    """Which of the `text` columns names the rows. `cells_of` gives one as a Series of text.
+def counts_rows(values: Floats) -> np.ndarray:
+    """For each column, whether it holds 0, 1, 2, ... or 1, 2, 3, ... in any order."""
+    ordered = np.sort(values, axis=0)
+    return np.isin(ordered[0], (0, 1)) & (np.diff(ordered, axis=0) == 1).all(axis=0)
 
-    It is the first column, else one with a fitting heading, else the only one without repeats.
+
+def _whole_identifiers(table: Table, numeric: list[int]) -> set[int]:
+    values = table.numbers(numeric)
+    with np.errstate(invalid="ignore"):
+        is_whole = ~(values % 1 > 0).any(axis=0) & np.isfinite(values).any(axis=0)
+    whole, values = np.array(numeric, int)[is_whole], values[:, is_whole]
+    counters = whole[counts_rows(values)].tolist()
+    if len(counters) > MOST_COUNTERS:
+        counters = []
+    elif len(table) < FEWEST_COUNTED:
+        in_order = len(table) >= FEWEST_IN_ORDER and (np.diff(values[:, :1], axis=0) == 1).all()
+        counters = [0] if 0 in counters and in_order else []
+    return {*counters, *(c for c in whole.tolist() if table.header and _is_headed(table, c))}
+
+
+def _is_headed(table: Table, column: int) -> bool:
+    return heads_identifiers(table.heading(column))
+
+
+def _naming_column(table: Table, identifiers: list[int]) -> int | None:
+    """The first column, else the first under an `id`, else the only one without repeats.
+
+    Values that repeat as classes do name no rows, and a row counter gives way to names after it.
     """
-    cells_of = cache(cells_of)  # It may convert a whole column.
-    if text[:1] == [0] and (insist or not _holds_classes(cells_of(0))):
-        counted = any(headings) and heads_counter(headings[0]) and cells_of(0).str.isdecimal().all()
-        return int(counted and 1 in text and cells_of(1).is_unique)
-    fitting = [c for c in text if c not in positions(headings) and not _holds_classes(cells_of(c))]
-    headed = [c for c in fitting if heads_names(headings[c])]
-    unique = [c for c in fitting if cells_of(c).is_unique and (cells_of(c) != "").all()]
-    found = [c for c in headed if c in unique] or headed or (unique if len(unique) == 1 else [])
-    return found[0] if found else None
+    positions = genome_positions(table.header)
+    fitting = [c for c in identifiers if c not in positions and not _holds_classes(table[c])]
+    unique = [c for c in fitting if len(set(table[c].names) - {""}) == len(table)]
+    if 0 in fitting:
+        counter = bool(table.header) and is_blank(table.heading(0)) and table[0].is_whole
+        return 1 if counter and 1 in unique else 0
+    by_heading = [c for c in fitting if table.header and _is_headed(table, c)]
+    found = [c for c in by_heading if c in unique] or by_heading or unique
+    return found[0] if by_heading or len(found) == 1 else None
+
+
+def _holds_classes(column: Column) -> bool:
+    filled = column.by_row(list(map(bool, column.names)), bool).sum()
+    return bool(2 * len(set(column.names) - {""}) <= filled or not filled)

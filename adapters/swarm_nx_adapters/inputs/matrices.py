@@ -1,19 +1,19 @@
 """DataFrames, arrays and node attributes, as one checked array with its labels."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Any, Literal
 
 import numpy as np
 
-from swarm_nx.errors import Change, InputError, option
+from swarm_nx.errors import Change, InputError, Message, option
 from swarm_nx.kernels.jit import Floats
-from swarm_nx_adapters.inputs.edge_headings import MOST_EDGE_COLUMNS, heads_edges
 from swarm_nx_adapters.inputs.edges import EdgeList, float_or_nan, is_missing
 from swarm_nx_adapters.inputs.graphs import is_instance, is_sparse, node_columns
-from swarm_nx_adapters.inputs.identifiers import heads_counter, measured_columns, naming_column
+from swarm_nx_adapters.inputs.headings import node_pair
+from swarm_nx_adapters.inputs.origin import Origin
 
 # A DataFrame, anything that numpy reads as a table, or a graph with node attributes.
 AnyMatrix = Any
@@ -47,8 +47,7 @@ def is_graph(data: object) -> bool:
 def is_network(data: Any) -> bool:
     """Whether a function that takes a table or a graph has been given a graph."""
     if is_instance(data, "pandas", "DataFrame"):
-        top = data.iloc[:200, :MOST_EDGE_COLUMNS]
-        return heads_edges(list(map(str, top)), top.astype(object).map(str).to_numpy().tolist())
+        return node_pair(list(map(str, data))) is not None
     return is_graph(data) or (is_sparse(data) and data.shape[0] == data.shape[-1])
 
 
@@ -82,6 +81,9 @@ def as_matrix(
     rows = range(len(cells)) if rows is None else rows
     columns = range(cells.shape[1]) if columns is None else columns
     values = _as_floats(cells)
+    if not isinstance(data, Matrix):
+        line = table_line(cells.shape, data.index.name if framed else None)
+        notes = [line, *(notes[1:] if isinstance(data, EdgeList) else notes)]
     if len(distinct := numbered_repeats(rows)) and distinct is not rows:
         notes.append(Change("Some row names repeat, so the repeats are numbered."))
     if not (values.min() >= -LARGEST_VALUE and values.max() <= LARGEST_VALUE):
@@ -102,6 +104,12 @@ def as_matrix(
             place = _place(whole, rows[row], columns[column])
             raise InputError(f"{place} {_complaint(cells[row, column], gaps, remedy)}")
     return Matrix(values, distinct, columns, tuple(notes), bare)
+
+
+def table_line(shape: tuple[int, ...], named_by: Hashable) -> Message:
+    """The first of the notes on any table."""
+    by = "" if named_by in (None, "") else f", with the rows named by `{named_by!s:.40}`"
+    return Message(f"Read as a table of {shape[0]:,} rows and {shape[1]:,} columns{by}.")
 
 
 def _place(data: AnyMatrix, row: Hashable, column: Hashable) -> str:
@@ -128,59 +136,31 @@ def _without(
     return cells[:, kept], [columns[place] for place in kept]
 
 
-def split_frame(
-    frame: Any, as_text: Collection[Hashable] = (), row_names: bool | None = None
-) -> tuple[Any, Any]:
-    """A DataFrame's measurements and its other columns, both under the names of the rows."""
-    numeric = [
-        c
-        for c, (name, dtype) in enumerate(frame.dtypes.items())
-        if name not in as_text and (dtype.kind in "biuf" or not _is_text(frame.iloc[:, c]))
-    ]
-    unnamed = frame.index.name is None and frame.index.dtype.kind == "i"
-    headings = list(map(str, frame.columns))
-    kinds = [dtype.kind for dtype in frame.dtypes]
-    plain = [c for c in numeric if kinds[c] in "iuf"]
-    values = frame.iloc[:, plain].to_numpy(float, na_value=np.nan)
-    kept = measured_columns(headings, plain, values, row_names, has_names=not unnamed)
-    numeric = sorted(set(numeric) - set(plain) | set(kept))
-    text = sorted(set(range(frame.shape[1])) - set(numeric))
-    if unnamed and row_names is not False:
-        place = naming_column(headings, text, lambda c: frame.iloc[:, c].map(str), bool(row_names))
-        if place is not None:
-            frame = frame.set_axis(frame.iloc[:, place])
-            text = [c for c in text if c != place and (c or not heads_counter(headings[0]))]
-    return frame.iloc[:, numeric], frame.iloc[:, text]
-
-
 def left_out(columns: Iterable[Hashable]) -> Change:
     names = list(map(str, columns))
     shown = ", ".join([*names[:5], "..."] if len(names) > 5 else names)
     return Change(f"Left out columns of text or identifiers: {shown}.")
 
 
-def _is_text(column: Any) -> bool:
-    """A column with any number in it is one of numbers, whose stray text is refused later."""
-    import pandas as pd
-
-    cells = column.dropna().head(200).astype(object)
-    plain = cells.map(lambda cell: cell if isinstance(cell, str) else float_or_nan(cell))
-    return len(cells) > 0 and pd.to_numeric(plain, errors="coerce").isna().all()
-
-
 def _measurements(frame: Any, features: Features) -> tuple[Any, list[str]]:
-    """The columns to use and the notes. `read_matrix` has settled those of its own frames."""
-    if isinstance(frame.attrs.get("notes"), list):
-        return frame, list(frame.attrs["notes"])
-    if frame.empty or not any(isinstance(name, str) for name in frame.columns):
-        return frame, []  # an array in all but name
-    numbers, text = split_frame(frame)
-    if features is not None or numbers.empty:
-        return frame.set_axis(numbers.index), []
-    notes: list[str] = [left_out(text.columns)] if text.shape[1] else []
-    if numbers.shape[1] + text.shape[1] < frame.shape[1]:
-        notes.append(f"{numbers.index.name} names the rows.")
-    return numbers, notes
+    """The columns to use, under the names of the rows, and the notes."""
+    from swarm_nx_adapters.inputs.identifiers import column_roles
+    from swarm_nx_adapters.inputs.table import table_of
+
+    earlier = frame.attrs.get("notes")
+    notes = list(earlier) if isinstance(earlier, list) else []
+    table = table_of(frame, Origin("The DataFrame", unit="row"))
+    if frame.empty or not table.header:
+        return frame, notes  # an array in all but name
+    has_names = frame.index.name is not None or frame.index.dtype.kind != "i"
+    roles = column_roles(table, has_names=has_names)
+    if roles.naming is not None:
+        frame = frame.set_axis(frame.iloc[:, roles.naming])
+    if features is not None or not roles.measured:
+        return frame, notes
+    if roles.others:
+        notes.append(left_out(frame.columns[roles.others]))
+    return frame.iloc[:, roles.measured], notes + roles.notes
 
 
 def dense(data: Any) -> Any:
@@ -200,9 +180,7 @@ def node_attributes(graph: Any) -> Any:
     import pandas as pd
 
     nodes, columns = node_columns(graph)
-    frame = pd.DataFrame(columns, pd.Index(nodes, dtype=object, tupleize_cols=False))
-    frame.attrs["notes"] = []  # The nodes name the rows, so no column is to be taken for names.
-    return frame
+    return pd.DataFrame(columns, pd.Index(nodes, dtype=object, tupleize_cols=False))
 
 
 def _labelled_cells(data: AnyMatrix, features: Features) -> tuple[np.ndarray, Any, Any]:

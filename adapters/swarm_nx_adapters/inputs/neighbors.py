@@ -9,7 +9,7 @@ from swarm_nx.blas import one_blas_thread
 from swarm_nx.errors import InputError, announce, option
 from swarm_nx.kernels.jit import Floats
 from swarm_nx.options import check
-from swarm_nx_adapters.inputs.edges import EdgeList, as_indices, to_igraph
+from swarm_nx_adapters.inputs.edges import EdgeList, as_indices, reading_line, to_igraph
 from swarm_nx_adapters.inputs.matrices import AnyMatrix, Matrix, as_matrix
 from swarm_nx_adapters.inputs.scaling import Levels, as_levels, as_scaled
 from swarm_nx_adapters.inputs.table_options import Scale
@@ -118,6 +118,8 @@ def neighbor_edges(
     notes.append(f"Joined each of {len(rows):,} rows to {partners} by {measure}{floor}.")
     ends = as_indices(rows[joined.row]), as_indices(rows[joined.col])
     names = list(map(str, matrix.rows))
+    table = f"a table of {len(matrix.rows):,} rows and {len(matrix.columns):,} columns"
+    notes[0] = reading_line(joined.nnz, False, table, "similarity")
     return EdgeList(names, *ends, joined.data, False, notes=tuple(notes), from_table=True)
 
 

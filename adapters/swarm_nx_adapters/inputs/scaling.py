@@ -47,9 +47,11 @@ def as_levels(
     is examined too, and unlogged intensities are logged rather than remarked on.
     """
     examined = log2 is not False and (genes is not None or not matrix.bare)
-    if counts or (counts is None and examined and reads.are_whole(matrix.values)):
+    if counts or (counts is None and examined and not (matrix.values < 0).any()):
         axis = genes or reads.gene_axis(matrix.values)
-        if counts or reads.look_like_counts(matrix, axis):
+        if counts or reads.are_counts(matrix, axis, known_for_genes=genes is not None):
+            if genes is None:  # Otherwise the caller has said which columns are samples.
+                matrix = _samples_only(matrix, axis)
             return _normalised(matrix, axis, log2 is not False, recognised=counts is None)
     unlogged = examined and log2 is None and counts is None and looks_unlogged(matrix.values)
     if log2 or (unlogged and genes):
@@ -69,11 +71,18 @@ def levels_again(values: Floats, counts: reads.Axis | None, log2: bool) -> Float
     return _take_log2(values)[0] if log2 else values
 
 
+def _samples_only(matrix: Matrix, genes: reads.Axis) -> Matrix:
+    matrix, lost = reads.samples_only(matrix, genes)
+    names = ", ".join(f"{name!r:.40}" for name in lost)
+    note = Change(f"Left out {names}, which does not follow the samples' common profile.")
+    return _noted(matrix, matrix.values, note) if lost else matrix
+
+
 def _normalised(matrix: Matrix, genes: reads.Axis, log2: bool, recognised: bool) -> Levels:
     matrix, kept = reads.expressed_part(matrix, genes)
     values, offset = reads.normalised(matrix.values, genes, log2)
-    note = f"Read as sequencing counts, with genes in the {genes}: {kept}, and divided by library "
-    note += f"size. Applied log2(x + {offset:g})." if log2 else "size."
+    note = f"Took the values for sequencing counts, with genes in the {genes}: {kept}, and divided "
+    note += f"by library size. Applied log2(x + {offset:g})." if log2 else "by library size."
     if recognised:
         note += f" {option('counts', False)} leaves them as they are."
     return Levels(_noted(matrix, values, Change(note) if recognised else note), genes, log2, offset)

@@ -100,7 +100,7 @@ def bat_layers(
     if isinstance(window, timedelta):
         window = f"{window.total_seconds()}s"
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
-        edges = as_layers(layers, weight, signed, layer, window)
+        edges = as_layers(layers, weight, signed, layer, window, ordered)
         edges = replace(edges, coupling=coupling, ordered=ordered)
         starts = [] if initial is None else [_start(initial, edges)]
         searched = replace(edges, coupling=coupling or FAINT_COUPLING)

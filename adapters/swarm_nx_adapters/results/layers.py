@@ -1,5 +1,6 @@
 """The result of `bat_layers`."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 from datetime import date
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
 
 EVENTS = {"birth": "is born", "split": "splits from", "merge": "merges into", "death": "ends"}
 SHOWN_EVENTS = 8
+
+
+def _is_date(label: str) -> bool:
+    """As the layers of a column of dates are named."""
+    return re.match(r"\d{4}-\d\d-\d\d", label) is not None
 
 
 class LayeredCommunities(Partition):
@@ -64,7 +70,8 @@ class LayeredCommunities(Partition):
     frustration: float | None = None
 
     def network(self, data: Any) -> EdgeList:
-        edges = as_layers(data, self.origin.weight, self.signed, self.layer_column, self.window)
+        cut = self.layer_column, self.window, self.ordered
+        edges = as_layers(data, self.origin.weight, self.signed, *cut)
         return replace(edges, coupling=self.coupling, ordered=self.ordered)
 
     def reading_options(self) -> dict[str, Any]:
@@ -143,12 +150,12 @@ class LayeredCommunities(Partition):
         return Profiles(columns, lambda group: [names[i] for i in members[group].tolist()])
 
     def doubts(self) -> list[str]:
-        from swarm_nx_adapters.layers.inputs.times import differ_in_numbers
+        from swarm_nx_adapters.layers.inputs.times import order_by_number
 
         named = len(self.layers) > 2 and all(isinstance(name, str) for name in self.layers)
         if not (self.ordered and named and self.coupling < inf):
             return []
-        if differ_in_numbers(list(map(str, self.layers))):
+        if order_by_number(labels := list(map(str, self.layers))) or all(map(_is_date, labels)):
             return []
         first = ", ".join(f"{name!s:.30}" for name in self.layers[:3])
         return [

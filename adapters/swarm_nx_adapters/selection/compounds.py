@@ -10,7 +10,7 @@ import pandas as pd
 from swarm_nx.errors import Change, InputError, Message, option
 from swarm_nx.run import Run
 from swarm_nx_adapters.inputs.classes import Classes
-from swarm_nx_adapters.inputs.matrices import AnyMatrix
+from swarm_nx_adapters.inputs.matrices import AnyMatrix, table_line
 from swarm_nx_adapters.selection.folds import check_folds, repeats
 from swarm_nx_adapters.selection.inputs import descriptors
 from swarm_nx_adapters.selection.inputs.descriptors import Descriptors, by_row, find_column, is_name
@@ -54,7 +54,11 @@ def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
         target = target.to_numpy()  # an array has no labels to join by
     measured = by_row(frame, target, "the target")
     observed, classes, notes = read_target(measured)
-    notes = [*map(Message, frame.attrs.get("notes", ())), *notes]
+    notes = [
+        table_line(frame.shape, frame.index.name),
+        *map(Message, frame.attrs.get("notes", ())),
+        *notes,
+    ]
     by_scaffold = _by_scaffold(frame, asked)
     roles = target, None if by_scaffold else asked.groups, asked.folds
     used = {find_column(frame, x, role).name for x, role in _named(roles)}

@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.examples import is_example
-from swarm_nx_tools.reading import GraphInput, MatrixInput, read_like
+from swarm_nx_adapters.formats.options import ReadAnnotations
+from swarm_nx_tools.reading import GraphInput, MatrixInput, TextOptions, read_like
 from swarm_nx_tools.replies import LISTING_BYTES, Reply, fitting_names, shortened, wrote
-from swarm_nx_tools.request import FileRequest, InputFile, Outcome, Role
+from swarm_nx_tools.request import FileRequest, InputFile, Outcome, Role, offering
 
 SIGNIFICANT_FDR = 0.05
 SHOWN_TERMS = 20
@@ -19,7 +20,8 @@ TERMS_A_GROUP, TERMS_OF_A_LIST = 3, 25
 NAME_LIST_BYTES = 400
 
 
-class EnrichRequest(FileRequest):
+@offering(ReadAnnotations)
+class EnrichRequest(TextOptions, FileRequest):
     path: Annotated[InputFile, Role.OPTIONAL] = Field(
         None, description="A result_id, any file of groups, or a file with one gene a line."
     )
@@ -160,6 +162,9 @@ def _annotations(request: EnrichRequest, groups: Any) -> tuple[Any, Any]:
     if sum(map(bool, (path, genes, request.attribute))) != 1:
         named = ", ".join(option(name) for name in ("annotations", "genes", "attribute"))
         raise InputError(f"Give one of {named}.")
+    if path is None or _is_one_column(path):
+        why = f"is for a table of {option('annotations', bare=True)}"
+        request._refuse(*vars(ReadAnnotations()), "ontology", why=why)
     if request.attribute:
         return _attribute(request, request.attribute, groups)
     if request.data is not None:
@@ -169,7 +174,8 @@ def _annotations(request: EnrichRequest, groups: Any) -> tuple[Any, Any]:
     if _is_one_column(path):
         return read_gene_list(path), None
     read = swarm_nx_adapters.read_annotations
-    return read(path, ontology=request.ontology, aliases=request.aliases), None
+    options = vars(ReadAnnotations.among(vars(request)))
+    return read(path, ontology=request.ontology, aliases=request.aliases, **options), None
 
 
 def _attribute(request: EnrichRequest, name: str, groups: Any) -> tuple[Any, Any]:
@@ -185,11 +191,14 @@ def _attribute(request: EnrichRequest, name: str, groups: Any) -> tuple[Any, Any
     if isinstance(groups, Result) and Path(path).name == groups.origin.name and not sides[1:]:
         return name, read_like(groups, path)
     known = {str(each) for side in sides for each in side.names}
-    return read_labels(path, Wanted(name, sorted(known), remedy=option("attribute")))[0], None
+    return read_labels(path, Wanted(name, sorted(known), keyword="attribute"))[0], None
 
 
 def _is_one_column(path: str) -> bool:
+    from swarm_nx_adapters.formats.grid import open_grid
     from swarm_nx_adapters.formats.source import open_source
-    from swarm_nx_adapters.formats.table import open_table
 
-    return not is_example(path) and open_table(open_source(path), ragged=True).width == 1
+    return (
+        not is_example(path)
+        and max(map(len, open_grid(open_source(path), ragged=True).sample())) == 1
+    )

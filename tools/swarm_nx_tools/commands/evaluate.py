@@ -7,7 +7,7 @@ from pydantic import Field
 import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.evaluation.options import EvaluationOptions
-from swarm_nx_adapters.formats.options import Layout, ReadGroups
+from swarm_nx_adapters.formats.options import FileOptions, Layout, ReadGroups
 from swarm_nx_tools.reading import GraphFileOptions, with_group_column
 from swarm_nx_tools.replies import Reply, figure, shortened
 from swarm_nx_tools.request import InputFile, Outcome, offering, taking
@@ -30,6 +30,16 @@ class EvaluateRequest(GraphFileOptions):
     )
     reference_column: str | None = Field(None, description="Its own, if other.")
     reference_layout: Layout = Field("auto", description="Of reference.")
+
+    def refuse_unused(self) -> None:
+        if not self.reference:
+            why = f"is for {option('reference')}"
+            self._refuse("reference_column", "reference_layout", why=why)
+        if not self.graph:
+            names = "source_column", "target_column", "weight_column", "unweighted", "min_score"
+            self._refuse(*names, why=f"is for {option('graph')}")
+        if not self.matrix:
+            self._refuse("missing", why=f"is for {option('matrix')}")
 
 
 class EvaluateReply(Reply):
@@ -65,6 +75,7 @@ def evaluate(request: EvaluateRequest) -> Outcome[EvaluateReply]:
 
     if request.path is None:
         raise InputError("Give path: a file of groups, or example:karate.")
+    request.refuse_unused()
     if (biclusters := _score_biclusters(request)) is not None:
         return Outcome(biclusters)
     aliases = read_aliases(request.aliases) if request.aliases else None
@@ -80,14 +91,22 @@ def evaluate(request: EvaluateRequest) -> Outcome[EvaluateReply]:
         graph = searched
     known = list(map(str, graph.names)) if graph and not aliases else []
 
+    # The options of a file are the network's. Without one, they are those of the groups.
+    given = [field for field in ("path", "reference") if getattr(request, field)]
+    tables = [
+        x for x in given if not request.is_result(getattr(request, x), request.encoding)
+    ] or given
+
     def read(field: str, column: str | None) -> list[Any]:
         layout, wanted = request.layout, Wanted(column, known)
         if field == "reference":
             layout = request.reference_layout
             if column is None:
-                wanted = Wanted(request.reference_column, known, remedy=option("reference_column"))
+                wanted = Wanted(request.reference_column, known, keyword="reference_column")
         path = request.source(getattr(request, field))
-        return find_groups(path, wanted, layout, aliases, request.encoding)
+        own = field in tables and not request.graph
+        options = request.file_options() if own else FileOptions(request.encoding)
+        return find_groups(path, wanted, layout, aliases, options)
 
     shared = ["reference"] if request.reference and not request.reference_column else []
     found = with_group_column(read, ["path", *shared], request.group_column)
@@ -122,13 +141,15 @@ def _score_biclusters(request: EvaluateRequest) -> EvaluateReply | None:
                 f"{option('matrix')} and {option('delta')} are for biclusters, and path holds none."
             )
         return None
+    columns = "group_column", "layout", "reference_column", "reference_layout", "aliases", "graph"
+    request._refuse(*columns, why="is for groups of nodes, and path holds biclusters")
     found, reference = (
         read_biclusters(request.source(path), encoding=request.encoding) if path else None
         for path in (request.path, request.reference)
     )
     data = request.searched(request.path)
     if request.matrix:
-        options = request.model_dump(include={"missing", "header", "encoding"})
+        options = request.model_dump(include={"missing", *vars(request.file_options())})
         data = swarm_nx_adapters.read_matrix(request.matrix, **options)
     scores = swarm_nx_adapters.evaluate_biclusters(
         found or [], data, reference=reference, delta=request.delta

@@ -11,9 +11,9 @@ from swarm_nx.errors import Mention, spelt
 from swarm_nx_adapters.examples import PREFIX as EXAMPLE_PREFIX
 from swarm_nx_tools.reading import TextOptions
 from swarm_nx_tools.replies import Notes, Reply, figure
-from swarm_nx_tools.request import InputFile, Outcome, Role
+from swarm_nx_tools.request import Caller, InputFile, Outcome, Role
 from swarm_nx_tools.root import data_files
-from swarm_nx_tools.suggestions import Suggestion, suggest
+from swarm_nx_tools.suggestions import Advice, Suggestion, advise
 
 # Each list's share of a reply, in bytes.
 FILE_BYTES, COLUMN_BYTES, SAMPLE_BYTES, NOTE_BYTES = 5000, 600, 1200, 1200
@@ -93,11 +93,11 @@ def inspect(request: InspectRequest) -> Outcome[InspectReply]:
 
     root = request.caller.folder if request.caller.confined else None
     if request.path is None:
-        return Outcome(_listing(request.caller.folder, root))
+        return Outcome(_listing(request.caller.folder, root, request.caller))
     # Only a path that the server has confined may be listed, and it passes over examples.
     if any(os.path.isdir(path) for _, path in request.files(Role.INPUT_FILE)):
-        return Outcome(_listing(Path(request.path), root))
-    found = survey(request.source(request.path), request.kind, request.header, request.encoding)
+        return Outcome(_listing(Path(request.path), root, request.caller))
+    found = survey(request.source(request.path), request.kind, request.file_options())
     shown = str(request.path)
     if root and Path(shown).is_relative_to(root):
         shown = Path(shown).relative_to(root).as_posix()
@@ -113,13 +113,13 @@ def inspect(request: InspectRequest) -> Outcome[InspectReply]:
         text_columns=_fitting(found.text_columns, COLUMN_BYTES // 2, 60),
         sample_annotations=samples,
         problems=found.problems,
-        suggestions=suggest(found, shown),
+        suggestions=[advice.spelt(request.caller) for advice in advise(found, shown)],
         notes=found.notes,
     )
     return Outcome(reply)
 
 
-def _listing(folder: Path | None, root: Path | None) -> InspectReply:
+def _listing(folder: Path | None, root: Path | None, caller: Caller) -> InspectReply:
     from swarm_nx_adapters.formats.kinds import EXAMPLES
 
     files, whole = ({}, True) if folder is None else data_files(folder, root)
@@ -132,7 +132,7 @@ def _listing(folder: Path | None, root: Path | None) -> InspectReply:
     return InspectReply(
         examples={EXAMPLE_PREFIX + name: kind for name, kind in EXAMPLES.items()},
         files={name: files[name] for name in listed},
-        suggestions=[Suggestion(command="inspect PATH", purpose="describe any of them")],
+        suggestions=[Advice("inspect", {"path": "PATH"}, "describe any of them").spelt(caller)],
         notes=notes,
     )
 

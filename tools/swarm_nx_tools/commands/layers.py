@@ -63,7 +63,7 @@ def layers(request: LayersRequest) -> Outcome[LayersReply]:
     from swarm_nx_adapters.layers.inputs.copies import as_layers
 
     read = request.read_graph_file(request.path, layered=True)
-    edges = as_layers(read, "weight", request.signed, None, request.window)
+    edges = as_layers(read, "weight", request.signed, None, request.window, request.ordered)
     own: dict[str, Any] = {"layer": request.layer_column}
     if request.initial:
         known = Wanted(None, list(map(str, edges.names)))

@@ -6,10 +6,11 @@ from pydantic import Field
 
 import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
+from swarm_nx_adapters.formats.options import AnnotationColumns
 from swarm_nx_adapters.modules.options import ModuleOptions
 from swarm_nx_tools.reading import GraphInput
 from swarm_nx_tools.replies import GraphFacts, Group, SearchReply, list_groups, shortened
-from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, taking
+from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, offering, taking
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.modules import Modules
@@ -20,6 +21,7 @@ MEMBER_BYTES = 2600
 
 
 @taking(ModuleOptions)
+@offering(AnnotationColumns)
 class ModulesRequest(GraphInput, PaperRequest):
     annotations: InputFile = Field(
         None, description="GO terms: a GAF, SGD's slim mapping, or a table of protein and terms."
@@ -53,11 +55,17 @@ def modules(request: ModulesRequest) -> Outcome[ModulesReply]:
 
     if request.ontology and not request.annotations:
         raise InputError(f"An ontology describes terms. Add {option('annotations', 'FILE')}.")
+    if not request.annotations:
+        request._refuse("name_column", "term_column", why=f"is for {option('annotations')}")
     aliases = read_aliases(request.aliases) if request.aliases else None
     annotations = None
     if request.annotations:
         annotations = swarm_nx_adapters.read_annotations(
-            request.annotations, ontology=request.ontology, aliases=aliases
+            request.annotations,
+            ontology=request.ontology,
+            aliases=aliases,
+            name_column=request.name_column,
+            term_column=request.term_column,
         )
     graph = aliases.rename(request.read_graph()) if aliases else request.read_graph()
     settings = request.settings(swarm_nx_adapters.ModuleSettings)

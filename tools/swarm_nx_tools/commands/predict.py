@@ -78,7 +78,7 @@ def _read_smi(request: PredictRequest, column: str) -> "pd.DataFrame":
 
     if request.target or request.target_file:
         raise InputError("A .smi file holds no measured values. Give a table that has both.")
-    text = open_source(str(request.path), request.encoding).text()
+    text = open_source(str(request.path), request.encoding).text
     lines = [line.strip().split(maxsplit=1) for line in text.splitlines() if line.strip()]
     lines = lines[1:] if lines and lines[0][0].lower() == "smiles" else lines
     return pd.DataFrame({column: [line[0] for line in lines]}, [line[-1] for line in lines])

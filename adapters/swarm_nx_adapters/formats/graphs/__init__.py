@@ -1,24 +1,44 @@
-"""Graph files. Each format's module parses it to a `RawGraph`; `raw` settles what that means."""
+"""Graph files. Each format's module parses it to a `RawGraph`, which is then settled."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from swarm_nx.errors import InputError, announce, option
 from swarm_nx.options import checked, takes
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import NETWORKS
 from swarm_nx_adapters.examples.graphs import GRAPHS
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, settle
-from swarm_nx_adapters.formats.options import Interactions, ReadGraph, ReadSignedGraph
-from swarm_nx_adapters.formats.signatures import PLAIN
-from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.inputs.edges import LAYER, EdgeList, to_igraph
+from swarm_nx_adapters.formats.options import (
+    TABLE_OPTIONS,
+    GraphOptions,
+    Interactions,
+    ReadGraph,
+    ReadSignedGraph,
+)
+from swarm_nx_adapters.formats.signatures import TABLES
+from swarm_nx_adapters.formats.source import FilePath, open_source
+from swarm_nx_adapters.inputs.edges import LAYER, EdgeList, reading_line, to_igraph
 from swarm_nx_adapters.inputs.graphs import is_instance
+from swarm_nx_adapters.inputs.raw_graph import settle
 
 if TYPE_CHECKING:
     import igraph
     import pandas as pd
+
+_END_COLUMNS = "source_column", "target_column"
+# The options that a format has no use for.
+_UNUSED = {
+    **dict.fromkeys(
+        ("gml", "graphml", "gexf", "node_link"), (*TABLE_OPTIONS, "sheet", *_END_COLUMNS)
+    ),
+    **dict.fromkeys(
+        ("pajek", "metis", "matrix_market"),
+        (*TABLE_OPTIONS, "sheet", *_END_COLUMNS, "weight_column"),
+    ),
+    **dict.fromkeys(("biogrid", "mitab"), ("decimal", "weight_column")),
+    "sif": ("decimal", *_END_COLUMNS, "weight_column"),
+}
 
 
 @takes(ReadSignedGraph)
@@ -29,11 +49,16 @@ def read_graph(
     bipartite: bool | None = None,
     signed: bool = False,
     unweighted: bool = False,
-    header: bool | None = None,
     source_column: str | None = None,
     target_column: str | None = None,
     weight_column: str | None = None,
     encoding: str | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    skip_rows: int | None = None,
+    format: str | None = None,
+    sheet: str | None = None,
     min_score: float | None = None,
     interactions: Interactions = "physical",
     aliases: FilePath | None = None,
@@ -76,9 +101,7 @@ def read_graph(
     >>> swarm_nx.read_graph("example:lesmis").ecount()
     254
     """
-    given = locals()
-    options = GraphOptions(**{each.name: given[each.name] for each in fields(ReadSignedGraph)})
-    edges = read_edges(path, options)
+    edges = read_edges(path, GraphOptions.among(locals()))
     if aliases is not None:
         from swarm_nx_adapters.formats.aliases import read_aliases
 
@@ -91,28 +114,28 @@ def read_edges(path: Any, options: GraphOptions) -> EdgeList:
     """The same as edge arrays, which the public functions take without the detour via igraph."""
     checked(ReadGraph, vars(options))
     if is_instance(path, "pandas", "DataFrame"):
-        source = Source("The DataFrame", "", b"", frame=path)
-    elif is_example(path):
-        return _example(str(path), options)
-    else:
-        source = open_source(path, options.encoding, framed=True)
-    if source.frame is not None:
-        from swarm_nx_adapters.formats.graphs.edge_frame import parse_frame
+        from swarm_nx_adapters.inputs.edge_table import frame_edges
 
-        raw = parse_frame(source.frame, source, options, as_text=source.frame is not path)
-        return settle(raw, source, options)
+        options.refuse_all("is for a file, and this is a DataFrame")
+        return frame_edges(path, options)
+    if is_example(path):
+        return _example(str(path), options)
+    source = open_source(path, options.encoding, options.format)
     source.expect("network")
+    unused: tuple[str, ...] = _UNUSED.get(source.format, ())
+    if source.format not in ("biogrid", "mitab"):
+        unused += ("interactions",)
+    options.refuse(*unused, why=f"does not apply to the format of {source.name}, {source.format}")
     # By module name, so that a format pays only for its own imports.
-    module = "edge_table" if source.format == PLAIN else source.format
+    module = "edge_list" if source.format in TABLES else source.format
     raw = import_module(f"{__name__}.{module}").parse(source, options)
     return settle(raw, source, options)
 
 
 def _example(path: str, options: GraphOptions) -> EdgeList:
-    if options.min_score is not None:
-        raise InputError(
-            f"{option('min_score', bare=True)} acts on files, not on examples. Leave it out."
-        )
+    why = "acts on files, not on examples"
+    options.refuse_all(why)
+    options.refuse("min_score", "interactions", *_END_COLUMNS, "weight_column", why=why)
     try:
         edges = load_example(path, GRAPHS | NETWORKS)
     except InputError as error:
@@ -120,4 +143,6 @@ def _example(path: str, options: GraphOptions) -> EdgeList:
     if options.layered and (options.layer_column or LAYER) not in edges.edge_attributes:
         raise InputError(f"{path} has no such column. In example:drift it is {LAYER!r}.")
     weights = None if options.unweighted else edges.weights
-    return replace(edges, weights=weights, directed=bool(options.directed))
+    directed = bool(options.directed)
+    line = reading_line(len(edges.sources), directed, path, None if weights is None else "`weight`")
+    return replace(edges, weights=weights, directed=directed, notes=(line,))

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from swarm_nx_adapters.formats.graphs.interactions import (
     Report,
     end_columns,
-    find_column,
     from_reports,
     header_of,
+    standard_column,
 )
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
+from swarm_nx_adapters.formats.grid import open_grid
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import open_table
+from swarm_nx_adapters.inputs.raw_graph import RawGraph
 
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:
@@ -19,16 +20,18 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
 
 
 def _reports(source: Source, options: GraphOptions) -> Iterator[Report]:
-    table = open_table(source)
-    header, skip = header_of(table, "biogridinteractionid")
+    grid = open_grid(source, options)
+    header, skip = header_of(grid, "biogridinteractionid")
     symbols = "Official Symbol Interactor A", "Official Symbol Interactor B"
-    columns = end_columns(table, header, options, *symbols)
+    columns = end_columns(grid, header, options, *symbols)
     # Counted from 0, TAB2 and TAB3 have these columns in the same places.
-    system = find_column(header, "experimentalsystemtype", 12)
-    ids = [find_column(header, f"biogrididinteractor{x}", i) for i, x in enumerate("ab", 3)]
-    taxa = [find_column(header, f"organism(id)?interactor{x}", i) for i, x in enumerate("ab", 15)]
+    system = standard_column(header, "experimentalsystemtype", 12)
+    ids = [standard_column(header, f"biogrididinteractor{x}", i) for i, x in enumerate("ab", 3)]
+    taxa = [
+        standard_column(header, f"organism(id)?interactor{x}", i) for i, x in enumerate("ab", 15)
+    ]
     organisms: set[str] = set()
-    for line, cells in table.rows(skip, max(*columns, system, *ids, *taxa) + 1):
+    for line, cells in grid.rows(skip, max(*columns, system, *ids, *taxa) + 1):
         kind = cells[system].strip().lower()
         if kind not in ("physical", "genetic"):
             raise source.error(

@@ -7,10 +7,8 @@ whole process on a bad file.
 import re
 from typing import Any
 
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
 from swarm_nx_adapters.formats.graphs.records import (
     MAX_DEPTH,
-    TRUTHS,
     Records,
     columns_of,
     from_records,
@@ -18,7 +16,9 @@ from swarm_nx_adapters.formats.graphs.records import (
     typed,
     unescaped,
 )
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.inputs.raw_graph import TRUTHS, RawGraph
 
 _WORD = r'[^\s"\[\]]++'
 _NUMBER = r"[-+]?(?:(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|nan))(?=[\s\]]|\Z)"
@@ -61,7 +61,7 @@ def _sections(value: Any, kind: str, source: Source) -> list[dict[str, Any]]:
 
 
 def _document(source: Source) -> dict[str, Any]:
-    text, place = source.text().rstrip(), 0
+    text, place = source.text.rstrip(), 0
     pairs: list[tuple[str, Any]] = []
     outer: list[tuple[str, list[tuple[str, Any]]]] = []
     while (item := _ITEM.match(text, place)) and (outer or not item["close"]):

@@ -10,16 +10,10 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from swarm_nx_adapters.formats.graphs.markup import checked_graph, declared_columns, ends_of
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
-from swarm_nx_adapters.formats.graphs.records import (
-    DIRECTIONS,
-    TRUTHS,
-    Columns,
-    Records,
-    from_records,
-    is_arc,
-)
+from swarm_nx_adapters.formats.graphs.records import Columns, Records, from_records, is_arc
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.inputs.raw_graph import DIRECTIONS, TRUTHS, RawGraph
 
 # Without hyperedges and locators, for which a graph of pairs has no place.
 _GRAMMAR = {
@@ -58,7 +52,7 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
 
 
 def _columns(elements: list[Element], owner: str, root: Element, source: Source) -> Columns:
-    """Cytoscape gives a key for nodes and one for edges the same id."""
+    """Cytoscape gives a key for nodes and one for edges the same id, or declares only the first."""
     own = [key for key in root.findall("key") if key.get("for", "all") in (owner, "all")]
     keys = {key.get("id"): _declaration(key) for key in own}
     if len(keys) < len(own):
@@ -72,7 +66,9 @@ def _columns(elements: list[Element], owner: str, root: Element, source: Source)
                 else:
                     yield place, cell.get("key"), cell.text
 
-    return declared_columns(len(elements), cells(), keys | {"": ("label", "string", None)}, source)
+    others = {key.get("id"): (*_declaration(key)[:2], None) for key in root.findall("key")}
+    keys = others | keys | {"": ("label", "string", None)}
+    return declared_columns(len(elements), cells(), keys, source)
 
 
 def _declaration(key: Element) -> tuple[str, str, str | None]:

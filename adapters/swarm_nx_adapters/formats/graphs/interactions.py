@@ -6,39 +6,41 @@ from sys import intern
 from typing import Any
 
 from swarm_nx.errors import option
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
-from swarm_nx_adapters.formats.names import encode_names, plain_word
+from swarm_nx_adapters.formats.grid import Grid
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import Table
+from swarm_nx_adapters.inputs.headings import plain_word
+from swarm_nx_adapters.inputs.names import encode_names
+from swarm_nx_adapters.inputs.raw_graph import RawGraph
+from swarm_nx_adapters.inputs.table import find_column
 
 # The two names, whether the interaction is genetic, and its score or None.
 Report = tuple[list[str], bool, Any]
 
 
-def header_of(table: Table, heading: str | tuple[str, ...]) -> tuple[list[str], int]:
+def header_of(grid: Grid, heading: str | tuple[str, ...]) -> tuple[list[str], int]:
     """The column names, told by a `heading` or in a comment, and how many rows they take."""
-    cells = table.head[0].cells
-    if any(plain_word(cell).startswith(heading) for cell in cells):
-        return cells, 1
-    return table.remark, 0
+    headed = any(plain_word(cell).startswith(heading) for cell in grid.top)
+    if headed if grid.options.header is None else grid.options.header:
+        return grid.top, 1
+    return grid.remark, 0
 
 
-def find_column(header: list[str], heading: str, otherwise: int) -> int:
+def standard_column(header: list[str], heading: str, otherwise: int) -> int:
     """The column whose name as a plain word matches, so that columns may be moved."""
     words = map(plain_word, header)
     return next((i for i, word in enumerate(words) if re.fullmatch(heading, word)), otherwise)
 
 
-def end_columns(table: Table, header: list[str], options: GraphOptions, *usual: str) -> list[int]:
+def end_columns(grid: Grid, header: list[str], options: GraphOptions, *usual: str) -> list[int]:
+    width = max(len(row.cells) for row in grid.head)
     return [
-        table.column(options.source_column or usual[0], header, "source_column"),
-        table.column(options.target_column or usual[1], header, "target_column"),
+        find_column(options.source_column or usual[0], header, width, "source_column", grid.source),
+        find_column(options.target_column or usual[1], header, width, "target_column", grid.source),
     ]
 
 
 def from_reports(reports: Iterable[Report], source: Source, options: GraphOptions) -> RawGraph:
-    if options.weight_column:
-        raise source.error(f"its format settles the weights. Leave out {option('weight_column')}.")
     ends: list[str] = []
     scores, unwanted, remedy = [], 0, option("interactions", "all")
     for pair, genetic, score in reports:

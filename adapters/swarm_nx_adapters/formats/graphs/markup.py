@@ -7,6 +7,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.formats.graphs.records import MAX_DEPTH, Columns, as_columns, typed
 from swarm_nx_adapters.formats.source import Source
 
@@ -20,19 +21,26 @@ def checked_graph(source: Source, grammar: Mapping[str, str]) -> tuple[Element, 
     `grammar` lists the tags that each tag may hold, and under "" the root. One that it does not
     list may hold anything.
     """
-    if b"<!ENTITY" in source.data:
+
+    def refuse_entity(*_: object) -> None:
         raise source.error("it declares XML entities, which a graph does not need. Remove them.")
-    # It is UTF-8 by now, whatever its declaration says.
-    parser, builder = expat.ParserCreate("utf-8"), TreeBuilder()
+
+    parser, builder = expat.ParserCreate(source.encoding), TreeBuilder()
+    parser.EntityDeclHandler = refuse_entity
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
     parser.CharacterDataHandler, parser.buffer_text = builder.data, True
     document = builder.start("", {})
     allowed = {tag: inner.split() for tag, inner in grammar.items()}
     try:
         parser.Parse(source.data.lstrip(), True)
-    except expat.ExpatError as error:
+    except InputError:
+        raise
+    except (expat.ExpatError, ValueError, LookupError) as error:  # the last two for an encoding
         _check_grammar(document, allowed, source)  # which may be the cause
-        raise source.error(f"it is not valid XML: {error}. Export it again.") from None
+        raise source.error(
+            f"it is not valid XML: {error}. Export it again, or if it declares the wrong encoding, "
+            f"give {option('encoding')}."
+        ) from None
     _check_grammar(document, allowed, source)
     if not (graphs := document[0].findall("graph")):
         raise source.error("it has no <graph>. Export it again.")

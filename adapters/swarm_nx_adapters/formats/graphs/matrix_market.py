@@ -10,25 +10,27 @@ import re
 from scipy.io import mmread
 from scipy.sparse import coo_array
 
-from swarm_nx_adapters.formats.graphs.adjacency import from_cells, from_two_sides
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph, numbered_nodes
+from swarm_nx_adapters.formats.graphs.records import numbered_nodes
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.inputs.adjacency import from_cells, from_two_sides
+from swarm_nx_adapters.inputs.raw_graph import RawGraph
 
 _HEAD = re.compile(
-    rb"(?i)\s*%+MatrixMarket\s+matrix\s+(coordinate|array)\s+"
-    rb"(?:real|double|(?:unsigned-)?integer|(pattern))\s+(?:general|(symmetric|hermitian))"
-    rb"(?:\s|[%#].*)*+(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+(\d{1,18}))?"
+    r"(?ia)\s*%+MatrixMarket\s+matrix\s+(coordinate|array)\s+"
+    r"(?:real|double|(?:unsigned-)?integer|(pattern))\s+(?:general|(symmetric|hermitian))"
+    r"(?:\s|[%#].*)*+(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+(\d{1,18}))?"
 )
-_VALUE = rb"[-+]?(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?"
+_VALUE = r"[-+]?(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:
-    if (head := _HEAD.match(source.data)) is None:
+    if (head := _HEAD.match(source.text)) is None:
         raise source.error(
             "it must start like `%%MatrixMarket matrix coordinate real general`, and then give "
             "its size. Complex and skew-symmetric matrices are not graphs."
         )
-    m, n, line = int(head[4]), int(head[5]), head[0].count(b"\n") + 1
+    m, n, line = int(head[4]), int(head[5]), head[0].count("\n") + 1
     names, others = numbered_nodes(m, source, line), numbered_nodes(n, source, line)
     if head[3] and m != n:
         raise source.error("a symmetric matrix must be square. Fix this line.", line)
@@ -45,23 +47,24 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     return from_two_sides(names, m, rows, columns, values)
 
 
-def _cells(head: re.Match[bytes], n_cells: int, source: Source, line: int) -> coo_array:
-    storage, body = head[1].lower(), re.sub(rb"\n[ \t]*[%#].*", b"\n", source.data[head.end() :])
-    parts = [_VALUE] if storage == b"array" else [rb"\d+", rb"\d+", *([] if head[2] else [_VALUE])]
-    whole = re.match(rb"(?:\s*\n[ \t]*%b(?=[ \t]*(?:\n|\Z)))*+\s*" % rb"[ \t]+".join(parts), body)
+def _cells(head: re.Match[str], n_cells: int, source: Source, line: int) -> coo_array:
+    storage, body = head[1].lower(), re.sub(r"\n[ \t]*[%#].*", "\n", source.text[head.end() :])
+    parts = [_VALUE] if storage == "array" else [r"\d+", r"\d+", *([] if head[2] else [_VALUE])]
+    entry = r"[ \t]+".join(parts)
+    whole = re.match(rf"(?a)(?:\s*\n[ \t]*{entry}(?=[ \t]*(?:\n|\Z)))*+\s*", body)
     if whole and whole.end() < len(body):
-        line += whole[0].count(b"\n")
+        line += whole[0].count("\n")
         raise source.error(f"each entry needs {len(parts)} numbers. Fix this one.", line)
     declared, held = int(head[6] or n_cells), len(body.split()) // len(parts)
     if declared != held:
         raise source.error(
             f"it declares {declared:,} entries, but holds {held:,}. Fetch it again.", line
         )
-    kind = storage, b"pattern" if head[2] else b"real", b"symmetric" if head[3] else b"general"
-    top = b"%%MatrixMarket matrix " + b" ".join(kind) + b"\n%" * (line - 2) + b"\n"
-    text = top + head[0][head.start(4) :] + body.replace(b"+", b"") + b"\n"
+    kind = storage, "pattern" if head[2] else "real", "symmetric" if head[3] else "general"
+    top = "%%MatrixMarket matrix " + " ".join(kind) + "\n%" * (line - 2) + "\n"
+    text = top + head[0][head.start(4) :] + body.replace("+", "") + "\n"
     try:
-        return coo_array(mmread(io.BytesIO(text), spmatrix=False))
+        return coo_array(mmread(io.BytesIO(text.encode()), spmatrix=False))
     except (ValueError, OverflowError) as error:  # Only the entries' places are unchecked.
         place = re.search(r"(?i)line (\d+)", str(error))
         sizes = f"rows run from 1 to {int(head[4])}, and columns to {int(head[5])}. Fix it."

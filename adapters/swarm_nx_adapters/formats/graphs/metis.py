@@ -4,15 +4,17 @@ import re
 
 import numpy as np
 
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
+from swarm_nx.errors import option
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.inputs.raw_graph import RawGraph
 
 _HEADER = re.compile(r"(\d{1,18})\s+(\d{1,18})(?:\s+([01]{1,3})(?:\s+(\d{1,4}))?)?")
-_OTHERWISE = "If this is an edge list and not METIS, rename it to end in .txt."
+_OTHERWISE = f"If this is an edge list and not METIS, give {option('format', 'csv')}."
 
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:
-    numbered = enumerate(source.text().split("\n"), 1)
+    numbered = enumerate(source.text.split("\n"), 1)
     lines = [(number, line) for number, line in numbered if not line.lstrip().startswith("%")]
     while lines and not lines[0][1].strip():
         del lines[0]

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from swarm_nx_adapters.formats.graphs.interactions import (
     Report,
     end_columns,
-    find_column,
     from_reports,
     header_of,
+    standard_column,
 )
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
 from swarm_nx_adapters.formats.graphs.records import typed
-from swarm_nx_adapters.formats.layout import cell_at, trimmed
+from swarm_nx_adapters.formats.grid import open_grid
+from swarm_nx_adapters.formats.options import GraphOptions
+from swarm_nx_adapters.formats.rows import cell_at, trimmed
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import open_table
+from swarm_nx_adapters.inputs.raw_graph import RawGraph
 
 # By heading, and the standard's place for each, counted from 0.
 _COLUMNS = {
@@ -41,15 +42,15 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
 
 
 def _reports(source: Source, options: GraphOptions) -> Iterator[Report]:
-    table = open_table(source)
-    header, skip = header_of(table, ("idsinteractor", "idinteractor"))
-    a, b, method, kind, confidence, denial = (find_column(header, *x) for x in _COLUMNS.items())
-    columns = end_columns(table, header, options, str(a + 1), str(b + 1))
-    if not header and not any(_is_standard(row.cells) for row in table.head):
+    grid = open_grid(source, options)
+    header, skip = header_of(grid, ("idsinteractor", "idinteractor"))
+    a, b, method, kind, confidence, denial = (standard_column(header, *x) for x in _COLUMNS.items())
+    columns = end_columns(grid, header, options, str(a + 1), str(b + 1))
+    if not header and not any(map(_is_standard, grid.sample())):
         raise source.error("the columns are not in MITAB's order. Restore it, or add its header.")
     void = 0
-    widths = _WIDTHS | {len(row.cells) for row in table.head[: skip + 1]} | {len(header)}
-    for line, cells in table.rows(skip, max(*columns, kind, confidence) + 1):
+    widths = _WIDTHS | set(map(len, grid.sample()[: skip + 1])) | {len(header)}
+    for line, cells in grid.rows(skip, max(*columns, kind, confidence) + 1):
         pair = [_identifier(cells[column]) for column in columns]
         negative = cell_at(cells, denial).strip().lower()
         if negative not in _DENIALS or widths.isdisjoint([len(cells), len(trimmed(cells))]):

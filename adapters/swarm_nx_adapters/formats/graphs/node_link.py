@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
 from swarm_nx_adapters.formats.graphs.records import Records, columns_of, from_records
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.inputs.raw_graph import RawGraph
 
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:

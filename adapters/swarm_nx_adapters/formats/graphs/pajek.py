@@ -5,16 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from swarm_nx_adapters.formats.graphs.raw import (
-    GraphOptions,
-    RawGraph,
-    numbered_nodes,
-    side_attribute,
-)
-from swarm_nx_adapters.formats.graphs.records import node_names, typed, unescaped
+from swarm_nx_adapters.formats.graphs.records import node_names, numbered_nodes, typed, unescaped
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.inputs.raw_graph import RawGraph, side_attribute
 
-_LINKS = "edges", "arcs", "edgeslist", "arcslist", "matrix"
+_LINKS = "edges", "arcs", "edgeslist", "arcslist", "matrix", "links"
 _OBJECTS = "network", "partition", "vector", "permutation", "cluster", "hierarchy"
 _TIME = re.compile(r"\s\[[-\d*, ]+\]")
 _RELATION = re.compile(r':\s*(\d+)\s*"?([^"]*)"?')
@@ -78,7 +74,7 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
 def _objects(source: Source) -> list[list[_Section]]:
     """Each network, partition and so on, as its heading and the sections that follow it."""
     objects = [[_Section("network", "", 0)]]
-    for number, line in enumerate(map(str.strip, source.text().split("\n")), 1):
+    for number, line in enumerate(map(str.strip, source.text.split("\n")), 1):
         if line[:1] == "*" and (heading := re.match(r"\*\s*([A-Za-z]*)\s*(.*)", line)):
             section = _Section(heading[1].lower(), heading[2], number)
             if section.kind in _OBJECTS:
@@ -87,7 +83,7 @@ def _objects(source: Source) -> list[list[_Section]]:
                 objects[-1].append(section)
             else:
                 raise source.error(f"cannot read a section {line!r:.40} here. Remove it.", number)
-        elif line and not line.startswith("%"):
+        elif line and not line.startswith(("%", "#")):
             if objects[-1][-1].kind == "network":
                 raise _invalid(line, number, source)
             objects[-1][-1].rows.append((number, line))
@@ -121,7 +117,8 @@ def _labels(vertices: _Section, ids: list[str], source: Source) -> list[str]:
         found = _VERTEX.fullmatch(line)
         if not found or not 1 <= (vertex := int(found[1][:20])) <= len(ids) or vertex in labels:
             raise _invalid(line, number, source)
-        labels[vertex] = unescaped(found[2] or found[3] or found[1])
+        # networkx doubles a backslash between quotes.
+        labels[vertex] = unescaped((found[2] or "").replace("\\\\", "\\") or found[3] or found[1])
     return [labels.get(vertex, name) for vertex, name in enumerate(ids, 1)]
 
 

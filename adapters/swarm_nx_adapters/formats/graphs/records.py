@@ -6,13 +6,15 @@ from html.entities import html5
 from typing import Any, NamedTuple
 
 from swarm_nx.errors import option
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
+from swarm_nx_adapters.inputs.edges import as_text
+from swarm_nx_adapters.inputs.raw_graph import TRUTHS, RawGraph
 
 Columns = dict[str, Any]
-DIRECTIONS = {"directed": True, "undirected": False, "mutual": False}
-TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 MAX_DEPTH = 100
+# A header may declare nodes that no line mentions, but not without bound.
+MAX_UNLISTED_NODES = 1_000_000
 # Every node or edge gets every attribute, so attributes that only a few have must not be countless.
 MAX_ABSENT_VALUES = 20_000_000
 _WHOLE = {"int", "integer", "long", "short", "byte", "biginteger"}
@@ -74,7 +76,7 @@ def _weights(of_edges: Columns, source: Source, options: GraphOptions) -> dict[s
     # As the graph's own weights, they need not be an attribute too.
     given = of_edges.pop(name) if name == "weight" and not options.unweighted else of_edges[name]
     weights = [x if type(x) is float else 1 if x is None else typed(x, "double") for x in given]
-    return {"weights": weights, "weights_from": f"the edge attribute {name!r}"}
+    return {"weights": weights, "weights_from": f"`{name:.40}`"}
 
 
 def as_columns(count: int, cells: Iterable[tuple[int, str, Any]], source: Source) -> Columns:
@@ -103,12 +105,19 @@ def columns_of(held: Sequence[Mapping[str, Any]], source: Source) -> Columns:
 def node_names(labels: Mapping[str, Sequence[Any]], ids: list[str], source: Source) -> list[str]:
     """The first labels that name every node differently, as text, or else the ids."""
     for values in labels.values():
-        names = [str(value) for value in values if value not in (None, "")]
+        names = [as_text(value) for value in values if value not in (None, "")]
         if len(set(names)) == len(ids):
             return names
     if labels:
         source.note(f"Nodes are named by their ids: not each has a {min(labels)} of its own.")
     return ids
+
+
+def numbered_nodes(count: int, source: Source, line: int) -> list[str]:
+    """Names from 1, for as many nodes as a header declares."""
+    if not 0 <= count <= (limit := MAX_UNLISTED_NODES + len(source.data)):
+        raise source.error(f"it declares {count:,} nodes; the limit is {limit:,}. Fix it.", line)
+    return [str(node) for node in range(1, count + 1)]
 
 
 def is_arc(word: Any, meanings: Mapping[str, bool], source: Source) -> bool:

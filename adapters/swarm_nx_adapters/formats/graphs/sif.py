@@ -1,25 +1,31 @@
 """Cytoscape's SIF: a node alone, or a node, a relation and its partners."""
 
+from dataclasses import replace
+
+from swarm_nx.errors import option
 from swarm_nx_adapters.formats.graphs.interactions import from_pairs
-from swarm_nx_adapters.formats.graphs.raw import GraphOptions, RawGraph
-from swarm_nx_adapters.formats.names import note_lookalikes
+from swarm_nx_adapters.formats.grid import open_grid
+from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import open_table
+from swarm_nx_adapters.inputs.headings import node_pair
+from swarm_nx_adapters.inputs.names import note_lookalikes
+from swarm_nx_adapters.inputs.raw_graph import RawGraph
 
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:
     # By the format's own rule, one tab anywhere means that names may hold spaces.
-    table = open_table(source, "\t" if b"\t" in source.data else " ", ragged=True)
+    sep = options.sep or ("\t" if "\t" in source.text else " ")
+    grid = open_grid(source, replace(options, sep=sep), ragged=True)
     ends: list[str] = []
     loners: list[str] = []
     relations: list[str] = []
-    headed = [cell.lower() for cell in table.head[0].cells[::2]] == ["source", "target"]
-    for line, cells in table.rows(int(headed)):
+    headed = node_pair(grid.top) is not None if options.header is None else options.header
+    for line, cells in grid.rows(int(headed)):
         names = [cell for cell in cells if cell.strip()]
         if len(names) == 2:
             raise source.error(
                 f"{names[0]!r:.60} has a relation but no partner. A row is a node, a relation "
-                "and partners; for a plain edge list, end the file's name in .txt.",
+                f"and partners; for a plain edge list, give {option('format', 'csv')}.",
                 line,
             )
         loners += names[:1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Literal
 
 import pandas as pd
 
@@ -9,28 +10,28 @@ from swarm_nx.errors import Change, InputError, Message, announce, option
 from swarm_nx.options import takes
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.tables import TABLES
+from swarm_nx_adapters.formats.grid import open_grid
 from swarm_nx_adapters.formats.matrices import expression
-from swarm_nx_adapters.formats.matrices.delimited import (
-    MatrixFile,
-    MatrixOptions,
-    parse,
-    without_codes,
-)
+from swarm_nx_adapters.formats.matrices.plain import MatrixFile, MatrixOptions, parse
 from swarm_nx_adapters.formats.options import ReadMatrix
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import open_table
-from swarm_nx_adapters.inputs.matrices import left_out, split_frame
+from swarm_nx_adapters.inputs.matrices import left_out
 
 
 @takes(ReadMatrix)
 def read_matrix(
     path: FilePath,
     *,
-    header: bool | None = None,
     row_names: bool | None = None,
     missing: str | float | Iterable[str | float] = (),
     text_as_missing: bool = False,
     encoding: str | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    skip_rows: int | None = None,
+    format: str | None = None,
+    sheet: str | None = None,
 ) -> pd.DataFrame:
     """Read CSV, TSV, whitespace, xlsx, Parquet, GCT or a GEO series matrix, plain or gzipped.
 
@@ -62,7 +63,8 @@ def read_matrix(
     (150, 4)
     """
     codes = [missing] if isinstance(missing, str) or not isinstance(missing, Iterable) else missing
-    read = read_matrix_file(path, MatrixOptions(encoding, header, row_names, [*map(str, codes)]))
+    missing = list(map(str, codes))
+    read = read_matrix_file(path, MatrixOptions.among(locals()))
     read = numbers_only(
         read, None if text_as_missing else f"give {option('text_as_missing', True)}"
     )
@@ -74,24 +76,26 @@ def read_matrix(
 def read_matrix_file(path: FilePath, options: MatrixOptions) -> MatrixFile:
     """The whole table, with its text columns and stray cells, none of which is refused yet."""
     if is_example(path):
+        options.refuse_all("acts on files, not on examples")
+        options.refuse("row_names", why="acts on files, not on examples")
         frame = load_example(str(path), TABLES)
         samples = pd.DataFrame(frame.attrs.pop("samples", {}))
         numbers, text = frame.select_dtypes("number"), frame.select_dtypes(exclude="number")
         return MatrixFile(
             str(path), numbers.astype(float), text, samples=samples, annotates_rows=True
         )
-    source = open_source(path, options.encoding, framed=True)
+    source = open_source(path, options.encoding, options.format)
+    if source.format == "matrix_market":
+        raise source.error(
+            "Matrix Market is read as a network. For a table of single cells, load it with "
+            "scanpy.read_10x_mtx and use cluster_cells; for another, pass scipy.io.mmread(path)."
+        )
     source.expect("table")
-    if source.frame is not None:
-        numbers, text = split_frame(source.frame, options.as_text, options.row_names)
-        if not isinstance(numbers.index, pd.RangeIndex):
-            numbers.index = text.index = numbers.index.astype(str)
-        return MatrixFile(source.name, without_codes(numbers.astype(float), options.missing), text)
     if source.format == "gct":
         return expression.parse_gct(source, options)
     if source.format == "series_matrix":
         return expression.parse_series_matrix(source, options)
-    return parse(open_table(source), options)
+    return parse(open_grid(source, options), options)
 
 
 def numbers_only(read: MatrixFile, remedy: str | None) -> MatrixFile:

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 import pandas as pd
 
-from swarm_nx_adapters.formats.layout import split_line
-from swarm_nx_adapters.formats.matrices.delimited import MatrixFile, MatrixOptions, parse
+from swarm_nx_adapters.formats.grid import open_grid
+from swarm_nx_adapters.formats.matrices.plain import MatrixFile, MatrixOptions, parse
+from swarm_nx_adapters.formats.options import TABLE_OPTIONS
+from swarm_nx_adapters.formats.rows import split_line
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.formats.table import open_table
 
 
 def parse_gct(source: Source, options: MatrixOptions) -> MatrixFile:
-    lines = source.text().split("\n")
+    lines = source.text.split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]
     sizes = [int(size) for size in re.findall(r"\d{1,18}", lines[filled[1]])] if filled[2:] else []
     if len(sizes) not in (2, 4):
@@ -35,7 +36,7 @@ def parse_gct(source: Source, options: MatrixOptions) -> MatrixFile:
 
 
 def parse_series_matrix(source: Source, options: MatrixOptions) -> MatrixFile:
-    lines = source.text().split("\n")
+    lines = source.text.split("\n")
     fields: dict[str, dict[int, str]] = defaultdict(dict)
     channels: dict[str, str] = {}
     marks = set()
@@ -71,8 +72,11 @@ def _cells(line: str) -> list[str]:
 def _parse_table(
     source: Source, lines: list[str], options: MatrixOptions, text_columns: int
 ) -> MatrixFile:
-    source.data = "\n".join(lines).encode()
-    return parse(open_table(source, "\t"), replace(options, header=True), text_columns)
+    options.refuse(
+        *TABLE_OPTIONS[:2], "row_names", why=f"is settled by the format of {source.name}"
+    )
+    options = replace(options, header=True, sep="\t")
+    return parse(open_grid(source, options, text="\n".join(lines)), options, text_columns)
 
 
 def _annotated(read: MatrixFile, fields: dict[str, dict[int, str]]) -> MatrixFile:

@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection
 
 from swarm_nx.errors import InputError, option
+from swarm_nx_adapters.formats.grid import open_grid
 from swarm_nx_adapters.formats.labels import Wanted, read_labels
-from swarm_nx_adapters.formats.matrices.delimited import MatrixFile
-from swarm_nx_adapters.formats.names import clean_name, plain_word
+from swarm_nx_adapters.formats.matrices.plain import MatrixFile
+from swarm_nx_adapters.formats.rows import cell_at
+from swarm_nx_adapters.formats.signatures import PARQUET, WORKBOOK
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.formats.table import open_table
+from swarm_nx_adapters.inputs.headings import headed, plain_word
+from swarm_nx_adapters.inputs.names import clean_name
 
 _SYMBOL_COLUMNS = "genesymbol", "symbol", "ilmngene", "geneassignment", "genename", "gene", "orf"
 _SAMPLE_GROUPS = "group|condition|class|stage|status", "treatment|diagnosis|label"
@@ -16,24 +19,25 @@ _SAMPLE_GROUPS = "group|condition|class|stage|status", "treatment|diagnosis|labe
 
 def read_symbols(path: FilePath, encoding: str | None = None) -> dict[str, str]:
     """Probe to symbol, from a GEO platform (GPL) table as downloaded, or from two columns."""
-    source = open_source(path, encoding)
-    # A family file goes on to its samples' tables.
-    source.data = source.data.partition(b"!platform_table_end")[0]
-    source.data = re.sub(rb"(?m)^[!^].*", b"", source.data)
-    table = open_table(source)
-    header = [plain_word(cell) for cell in table.head[0].cells]
-    word = next((word for word in _SYMBOL_COLUMNS if word in header[1:]), None)
-    if word is None and max(len(row.cells) for row in table.head) != 2:
+    source, text = open_source(path, encoding), None
+    if source.format not in (WORKBOOK, PARQUET):
+        # A family file goes on to its samples' tables.
+        text = re.sub(r"(?m)^[!^].*", "", source.text.partition("!platform_table_end")[0])
+    grid = open_grid(source, text=text)
+    column = next((c for c in headed(grid.top, _SYMBOL_COLUMNS) if c), None)
+    if column is None and max(map(len, grid.sample())) != 2:
         raise source.error(
             "no column is called Gene Symbol. Give a GPL table that has one, or two columns: "
             "probe and symbol."
         )
-    cells = table.read(skip=int(word is not None))
-    symbols = cells[1 if word is None else header.index(word, 1)]
-    if word == "geneassignment":  # accession // symbol // description ...
-        symbols = symbols.str.extract(r"//([^/]*)", expand=False).fillna("")
-    pairs = zip(map(clean_name, cells[0]), map(clean_name, symbols), strict=True)
-    return {probe: symbol for probe, symbol in pairs if symbol.strip("-")}
+    symbols = {}
+    for _, cells in grid.rows(skip=int(column is not None)):
+        symbol = cell_at(cells, column or 1)
+        if plain_word(grid.top[column or 0]) == "geneassignment":  # accession // symbol // ...
+            symbol = cell_at(symbol.split("//"), 1)
+        if (symbol := clean_name(symbol)).strip("-"):
+            symbols[clean_name(cells[0])] = symbol
+    return symbols
 
 
 def read_sample_groups(

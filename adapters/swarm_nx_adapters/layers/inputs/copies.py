@@ -12,7 +12,7 @@ from swarm_nx.kernels.jit import Indices
 from swarm_nx.methods.communities.layered import Edges, couple, multislice_objective
 from swarm_nx.methods.communities.objective import Objective, ObjectiveName
 from swarm_nx_adapters.inputs.bipartite import as_network
-from swarm_nx_adapters.inputs.edges import LAYER, EdgeList, as_indices
+from swarm_nx_adapters.inputs.edges import LAYER, EdgeList, as_indices, reading_line, with_signs
 from swarm_nx_adapters.inputs.graphs import (
     as_edges,
     column_option,
@@ -21,6 +21,7 @@ from swarm_nx_adapters.inputs.graphs import (
     is_instance,
 )
 from swarm_nx_adapters.inputs.groups import as_labelled, check_names_meet
+from swarm_nx_adapters.inputs.headings import SIGN, layer_heading
 from swarm_nx_adapters.inputs.matrices import is_graph
 
 MAX_LAYERS = 10_000
@@ -77,13 +78,14 @@ def as_layers(
     signed: bool,
     column: Hashable | None,
     window: float | str | None,
+    ordered: bool = True,
 ) -> LayeredEdges:
     """From a list or dict of graphs, or from one table or graph whose edges name their layers."""
     if isinstance(data, LayeredEdges):
         return replace(data, weights=None) if weight is None else data
     if is_instance(data, "pandas", "DataFrame") or is_graph(data):
         edges, values = _with_column(data, weight, signed, column)
-        return _cut(edges, values, window)
+        return _cut(edges, values, window, ordered)
     if column is not None or window is not None:
         raise InputError(
             f"{option('layer')} and {option('window')} cut one table of edges. Leave them out for "
@@ -96,10 +98,21 @@ def as_layers(
     parts = {}
     for name, graph in data.items() if isinstance(data, Mapping) else enumerate(data):
         try:
-            parts[name] = as_edges(graph, weight, signed)
+            parts[name] = _by_id(as_edges(graph, weight, signed), graph)
         except InputError as error:
             raise InputError(f"In layer {name!r:.60}: {error.message.template}") from None
     return _stacked(parts)
+
+
+def _by_id(edges: EdgeList, graph: Any) -> EdgeList:
+    """As in leidenalg, igraph's vertices are matched by `id` if they have no names."""
+    if not is_instance(graph, "igraph", "Graph") or "id" not in graph.vertex_attributes():
+        return edges
+    if "name" in graph.vertex_attributes():
+        return edges
+    if len(set(ids := graph.vs["id"])) < len(ids):
+        raise InputError("Two vertices have the same id. Give each its own id, or a name.")
+    return replace(edges, nodes=ids)
 
 
 def _with_column(
@@ -107,16 +120,15 @@ def _with_column(
 ) -> tuple[EdgeList, Any]:
     if is_instance(data, "pandas", "DataFrame"):
         name = column_option(data, column)
-        try:
-            data = from_frame(data, weight, signed=signed, layered=True, layer_column=name)
-        except InputError as error:
-            text = error.message.template.replace(option("layer_column"), option("layer"))
-            raise InputError(text) from None
+        options = {"layered": True, "layer_column": name, "layer_keyword": "layer"}
+        data = from_frame(data, weight, signed=signed, **options)
     edges = as_network(data, weight, signed, None)
     if isinstance(data, EdgeList):
         return edges, data.edge_attributes[LAYER]
     pairs, attributes, _ = edge_columns(data)
-    if (column := LAYER if column is None else column) not in attributes:
+    if column is None:
+        column = layer_heading(list(map(str, attributes))) or LAYER
+    if column not in attributes:
         raise InputError(
             f"No edge has the attribute {column!r:.60}; they have {list(attributes) or 'none'}. "
             f"Name the one that holds layers or times with {option('layer')}."
@@ -126,17 +138,18 @@ def _with_column(
     # networkx lists its edges in an order of its own.
     ends = edges.rank[np.array(pairs)]
     values = [1 if x is None else x for x in attributes.get(weight, ())]
-    weights = None if edges.weights is None else np.array(values, float)
-    return replace(edges, sources=ends[:, 0], targets=ends[:, 1], weights=weights), attributes[
-        column
-    ]
+    weights = np.array(values, float) if values and edges.weights is not None else None
+    if signed and SIGN in attributes:
+        weights = with_signs(weights, attributes[SIGN])
+    edges = replace(edges, sources=ends[:, 0], targets=ends[:, 1], weights=weights)
+    return edges, attributes[column]
 
 
-def _cut(edges: EdgeList, column: Any, window: float | str | None) -> LayeredEdges:
+def _cut(edges: EdgeList, column: Any, window: float | str | None, ordered: bool) -> LayeredEdges:
     """A node is in the layers in which it has an edge."""
     from swarm_nx_adapters.layers.inputs.times import cut_layers
 
-    layer, names, notes = cut_layers(column, window)
+    layer, names, notes = cut_layers(column, window, ordered)
     _check_count(len(names), f"Gather the times with {option('window')}, or a longer one.")
     keys = layer.astype(np.int64) * len(edges.nodes) + [edges.sources, edges.targets]
     copies, ends = np.unique(keys.ravel(), return_inverse=True)
@@ -172,7 +185,9 @@ def _stacked(parts: dict[Hashable, EdgeList]) -> LayeredEdges:
     weights = None
     if any(edges.weights is not None for edges in graphs):
         weights = np.concatenate([edges.arrays().weights for edges in graphs])
-    notes = [note for edges in graphs for note in edges.notes]
+    weighted_by = None if weights is None else "their weights"
+    line = reading_line(len(sources), True in kinds, f"{len(parts):,} graphs", weighted_by)
+    notes: list[str] = [line, *(note for edges in graphs for note in edges.notes[1:])]
     if len(place) == len(node_of) and sum(size > 0 for size in sizes) > 1:
         notes.append(Message("No node is in two layers, so nothing couples them."))
     flat = EdgeList((), sources, targets, weights, True in kinds, notes=tuple(notes))

@@ -1,75 +1,71 @@
 """A column of layers or times, as layers in order: one for each value, or for each window."""
 
 import re
-import warnings
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from swarm_nx.errors import InputError, option
+from swarm_nx.errors import InputError, Question, option
 from swarm_nx.options import check
+from swarm_nx_adapters.inputs.numerals import any_number
+from swarm_nx_adapters.layers.inputs.dates import as_dates, from_unix
 
 _SECONDS = {"s|secs?|seconds?": 1, "mins?|minutes?": 60, "h|hrs?|hours?": 3600}
 _SECONDS |= {"d|days?": 86_400, "w|weeks?": 604_800}
 _MONTHS = {"mo|months?": 1, "q|quarters?": 3, "y|years?": 12}
-_DATE = re.compile(r"(\d{4}-\d\d(-\d\d)?|\d{4}/\d\d?/\d\d?|\d\d?[/.-]\d\d?[/.-]\d{4})([T ].*)?")
-UNIX_TIMES = 1e8, 1e10  # from 1973 to 2286, in seconds
 _WINDOW = option("window", bare=True)
 
 
 def cut_layers(
-    column: Any, window: float | str | None
+    column: Any, window: float | str | None, ordered: bool = True
 ) -> tuple[np.ndarray, list[Hashable], list[str]]:
     """Each row's layer, the layers' names in order, and notes. Windows without rows are none."""
-    codes, distinct = pd.factorize(pd.Series(column))
+    codes, distinct = pd.factorize(pd.Series(column, dtype=getattr(column, "dtype", object)))
     if (codes < 0).any():
         raise InputError(f"Edge {codes.argmin() + 1:,} has no layer or time. Give each edge one.")
-    values, notes = _typed(pd.Series(distinct)), list[str]()
+    values, notes = _typed(pd.Series(distinct, dtype=distinct.dtype), may_merge=window is not None)
     if window is not None:
-        values, notes = _window_starts(values, window)
+        values, remarks = _window_starts(values, window)
+        notes += remarks
     if values.dtype.kind in "biufM" or getattr(values.dtype, "ordered", False):
         layer, names = pd.factorize(values, sort=True)
         return layer[codes], _plain(names), notes
-    order = _by_number(list(map(str, values)))
-    return np.argsort(order)[codes], values.iloc[order].tolist(), notes
+    labels = list(map(str, values))
+    if (order := order_by_number(labels)) is not None:
+        return np.argsort(order)[codes], values.iloc[order].tolist(), notes
+    if ordered and len(labels) > 2 and (np.diff(codes) < 0).any():
+        shown = ", ".join(f"{label!r:.30}" for label in labels[:3])
+        raise Question(
+            f"Layers such as {shown} show no order, and their rows are mixed. If they have none, "
+            f"give {option('ordered', False)}. Otherwise number them, write them as dates, or "
+            "list each layer's rows together and in order.",
+            "ordered",
+            [False],
+        )
+    return codes, values.tolist(), notes
 
 
-def _typed(values: pd.Series) -> pd.Series:
-    """As numbers or dates, if all are."""
+def _typed(values: pd.Series, may_merge: bool) -> tuple[pd.Series, list[str]]:
+    """As numbers or dates, if all are. Labels such as 2023.1 and 2023.10 stay apart, as text."""
     if getattr(values.dtype, "ordered", False):
-        return values
-    values = values.astype(object).infer_objects()
+        return values, []
+    if values.dtype.kind not in "biufM":
+        values = pd.Series(values.tolist())
     if values.dtype.kind == "M":
-        return values.dt.tz_localize(None)
+        return values.dt.tz_localize(None), []
     if values.dtype.kind not in "biuf":
-        text = values.astype(str).str.strip()
-        if text.str.fullmatch(_DATE).all():
-            return _dates(text)
+        text = pd.Series([str(value).strip() for value in values], dtype=object)
         numbers = pd.to_numeric(text, errors="coerce")
-        values = numbers if numbers.notna().all() else values
+        if numbers.isna().any():
+            numbers = text.map(any_number)
+        if numbers.isna().any():
+            return as_dates(text) or (values, [])
+        values = numbers if may_merge or numbers.is_unique else values
     if values.dtype.kind == "f" and not np.isfinite(values).all():
         raise InputError("A layer or time is infinite. Fix or remove its edges.")
-    return values
-
-
-def _dates(text: pd.Series) -> pd.Series:
-    readings = []
-    forms: list[dict[str, Any]] = [{"dayfirst": False}, {"dayfirst": True}]
-    for form in [{"format": "ISO8601"}] if text.iloc[0][:4].isdecimal() else forms:
-        with warnings.catch_warnings(action="ignore"):  # pandas remarks on the order that it chose
-            readings.append(pd.to_datetime(text, errors="coerce", utc=True, **form))
-    whole = [dates for dates in readings if dates.notna().all()]
-    if not whole:
-        bad = text[readings[0].isna()].iloc[0]
-        raise InputError(f"{bad!r:.60} is no date like the others. Write dates as 2024-01-31.")
-    if not whole[0].equals(whole[-1]):
-        raise InputError(
-            f"In dates such as {text.iloc[0]!r}, the day or the month could come first. Write "
-            "them as 2024-01-31."
-        )
-    return whole[0].dt.tz_localize(None)
+    return values, []
 
 
 def _window_starts(times: pd.Series, window: float | str) -> tuple[pd.Series, list[str]]:
@@ -90,14 +86,11 @@ def _window_starts(times: pd.Series, window: float | str) -> tuple[pd.Series, li
         # Rounded, since 0.3 / 0.1 falls short of 3.
         starts = np.floor((times / count).round(9)) * count
         return starts.map(lambda start: float(f"{start:.15g}")), []
-    notes = []
+    notes: list[str] = []
     if times.dtype.kind != "M":
-        if not times.between(*UNIX_TIMES).all():
+        if (unix := from_unix(times)) is None:
             raise InputError(f"The times are plain numbers, so give {_WINDOW} without a unit.")
-        times, notes = (
-            pd.to_datetime(times, unit="s"),
-            ["Read the times as seconds since 1970, UTC."],
-        )
+        times, notes = unix
     if months:
         step = int(count * months)
         month = (times.dt.year * 12 + times.dt.month - 1) // step * step
@@ -135,12 +128,13 @@ def _plain(names: pd.Index) -> list[Hashable]:
     return [int(x) if isinstance(x, float) and x.is_integer() else x for x in names.tolist()]
 
 
-def _by_number(names: list[str]) -> list[int]:
-    """Names that differ only in their numbers, such as `wave 10`, in order; others as they come."""
-    if not differ_in_numbers(names):
-        return list(range(len(names)))
-    return sorted(range(len(names)), key=lambda i: list(map(int, re.findall(r"\d+", names[i]))))
-
-
-def differ_in_numbers(names: list[str]) -> bool:
-    return len({re.sub(r"\d+", "0", name) for name in names}) == 1
+def order_by_number(labels: list[str]) -> list[int] | None:
+    """The order of labels that differ in one number and in nothing else, such as `wave 10`."""
+    for number in r"(\d+(?:\.\d+)?)", r"(\d+)":
+        parts = [re.split(number, label) for label in labels]
+        if len({tuple(each[::2]) for each in parts}) > 1:
+            continue
+        varying = [x for x in zip(*(each[1::2] for each in parts), strict=True) if len(set(x)) > 1]
+        if len(varying) == 1 and len(set(values := list(map(float, varying[0])))) == len(labels):
+            return sorted(range(len(labels)), key=values.__getitem__)
+    return None

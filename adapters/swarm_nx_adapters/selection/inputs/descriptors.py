@@ -12,7 +12,6 @@ import pandas as pd
 
 from swarm_nx.errors import InputError, option
 from swarm_nx.kernels.jit import Floats
-from swarm_nx_adapters.inputs.identifiers import counts_rows
 from swarm_nx_adapters.inputs.matrices import (
     LARGEST_VALUE,
     AnyMatrix,
@@ -181,11 +180,25 @@ def _numeric_columns(
             set_aside.setdefault("shared name", []).append(name)
         elif is_text(column, values := as_numbers(column)):
             set_aside.setdefault("text", []).append(name)
-        elif name not in keep and counts_rows(values):
+        elif name not in keep and _counts_rows(values):
             set_aside.setdefault("row counter", []).append(name)
         else:
             columns[name] = values
     return columns, set_aside
+
+
+def _counts_rows(values: Floats) -> bool:
+    """Whole numbers that rise or fall from row to row, or that number the rows in any order.
+
+    In a table sorted by activity, such a column would give the answer away.
+    """
+    values = values[np.isfinite(values)]
+    if len(values) < FEWEST_ROWS or (values != np.rint(values)).any():
+        return False
+    steps = np.diff(values)
+    # A counter skips the rows that were deleted. A table sorted by a measurement skips far more.
+    ordered = ((steps > 0).all() or (steps < 0).all()) and np.median(np.abs(steps)) <= 2
+    return bool(ordered or (np.diff(np.sort(values)) == 1).all())
 
 
 def _usable_rows(

@@ -7,22 +7,22 @@ from typing import Any
 import numpy as np
 
 from swarm_nx.errors import option
-from swarm_nx_adapters.formats.options import ReadSignedGraph
-from swarm_nx_adapters.formats.signatures import PLAIN
-from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.inputs.edge_headings import layer_heading
-from swarm_nx_adapters.inputs.edges import LAYER, ROUNDING, EdgeList, as_indices, check_weights
+from swarm_nx_adapters.inputs.edge_options import EdgeOptions
+from swarm_nx_adapters.inputs.edges import (
+    LAYER,
+    ROUNDING,
+    EdgeList,
+    as_indices,
+    check_weights,
+    reading_line,
+    with_signs,
+)
+from swarm_nx_adapters.inputs.headings import SIGN, layer_heading, plain_word
+from swarm_nx_adapters.inputs.origin import Origin
 
-# A header may declare nodes that no line mentions, but not without bound.
-MAX_UNLISTED_NODES = 1_000_000
+DIRECTIONS = {"directed": True, "undirected": False, "mutual": False}
+TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 _UNWEIGHTED, _MIN_SCORE = option("unweighted", True), option("min_score")
-
-
-@dataclass
-class GraphOptions(ReadSignedGraph):
-    layered: bool = False
-    """Whether each edge must have a layer or time, which becomes its attribute `LAYER`."""
-    layer_column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class RawGraph:
     sources: Any
     targets: Any
     weights: Any = None
-    weights_from: str = "the file"
+    weights_from: str = "its numbers"
     directed: bool = False
     lines: Any = None
     """The line of each edge, where the parser knows it."""
@@ -50,42 +50,48 @@ class RawGraph:
     """Whether each edge is an arc, where the file says so edge by edge."""
     has_layers: bool = False
     """Whether the parser has set the edge attribute `LAYER`."""
+    read_from: str = ""
+    """The columns or the kind of matrix that a table's edges were found in."""
 
     def take(self, rows: np.ndarray) -> "RawGraph":
         def of(values: Any) -> Any:
             if values is None:
                 return None
-            return (values if isinstance(values, np.ndarray) else np.fromiter(values, object))[rows]
+            return (values if hasattr(values, "dtype") else np.fromiter(values, object))[rows]
 
         per_edge = {x: of(getattr(self, x)) for x in ("sources", "targets", "weights", "lines")}
         attributes = {name: of(values) for name, values in self.edge_attributes.items()}
         return replace(self, **per_edge, edge_attributes=attributes)
 
 
-def settle(raw: RawGraph, source: Source, options: GraphOptions) -> EdgeList:
+def settle(raw: RawGraph, origin: Origin, options: EdgeOptions) -> EdgeList:
     raw = replace(raw, sources=as_indices(raw.sources), targets=as_indices(raw.targets))
     if len(raw.one_way):
-        raw = _with_one_direction(raw, source, options)
+        raw = _with_one_direction(raw, origin, options)
+    signs = [name for name in raw.edge_attributes if plain_word(name) == SIGN]
+    if options.signed and signs:
+        raw = _with_signs(raw, signs[0], origin, options)
     if options.min_score is not None and not raw.filtered:
-        raw = _above_min_score(raw, source, options.min_score, options.signed)
+        raw = _above_min_score(raw, origin, options.min_score, options.signed)
     if raw.weights is None or options.unweighted:
         raw = replace(raw, weights=None)
     else:
-        raw = replace(raw, weights=_checked(raw, source, options.signed))
-        source.note(f"Weights come from {raw.weights_from}; {_UNWEIGHTED} ignores them.")
+        raw = replace(raw, weights=_checked(raw, origin, options.signed))
     directed = raw.directed if options.directed is None else options.directed
     backward = (raw.sources > raw.targets) & (not directed)
     sources, targets = raw.sources, raw.targets
     if options.layered:
-        raw = _with_layers(raw, source, options.layer_column)
+        raw = _with_layers(raw, origin, options)
         sources, targets = _copies(raw)
     keys = np.where(backward, targets, sources).astype(np.int64) << 32
     keys |= np.where(backward, sources, targets)
     if raw.repeats_are_reports:
-        raw = raw.take(_best_reports(keys, raw.weights, source))
+        raw = raw.take(_best_reports(keys, raw.weights, origin))
     elif not raw.declares_edges or directed != raw.directed:
-        kept = _without_copies(keys, backward, raw.weights, source)
+        kept = _without_copies(keys, backward, raw, origin)
         raw = raw if kept is None else raw.take(kept)
+    weighted_by = None if raw.weights is None else raw.weights_from
+    line = reading_line(len(raw.sources), directed, raw.read_from or origin.name, weighted_by)
     return EdgeList(
         raw.names,
         raw.sources,
@@ -93,20 +99,32 @@ def settle(raw: RawGraph, source: Source, options: GraphOptions) -> EdgeList:
         raw.weights,
         directed,
         attributes=raw.attributes,
-        notes=tuple(source.notes),
+        notes=(line, *origin.notes),
         edge_attributes=raw.edge_attributes,
     )
 
 
-def _with_layers(raw: RawGraph, source: Source, wanted: str | None) -> RawGraph:
-    """A table's parser has found the column already."""
-    if raw.has_layers:
+def _with_signs(raw: RawGraph, name: str, origin: Origin, options: EdgeOptions) -> RawGraph:
+    if options.unweighted:
+        raise origin.error(f"{_UNWEIGHTED} would drop the signs under `{name}`. Leave it out.")
+    weights = None if raw.weights is None else _checked(raw, origin, signed=True)
+    signed = with_signs(weights, raw.edge_attributes[name])
+    if signed is weights:
         return raw
+    words = f"`{name}`" if weights is None else f"{raw.weights_from} times `{name}`"
+    return replace(raw, weights=signed, weights_from=words)
+
+
+def _with_layers(raw: RawGraph, origin: Origin, options: EdgeOptions) -> RawGraph:
+    """A table's parser has found the column already."""
     names = list(raw.edge_attributes)
-    if (name := wanted or layer_heading(names)) not in names:
-        raise source.error(
+    name = LAYER if raw.has_layers else options.layer_column or layer_heading(names)
+    if name not in names:
+        raise origin.question(
             f"which attribute holds each edge's layer or time? The edges have {names or 'none'}. "
-            f"Give {option('layer_column')}."
+            f"Give {option(options.layer_keyword)}.",
+            options.layer_keyword,
+            names,
         )
     return replace(raw, edge_attributes={LAYER: raw.edge_attributes[name]})
 
@@ -120,69 +138,69 @@ def _copies(raw: RawGraph) -> np.ndarray:
     return pd.factorize(ends.ravel())[0].reshape(2, -1)
 
 
-def _with_one_direction(raw: RawGraph, source: Source, options: GraphOptions) -> RawGraph:
+def _with_one_direction(raw: RawGraph, origin: Origin, options: EdgeOptions) -> RawGraph:
     """One arc makes the graph directed. Each undirected edge of it is then two arcs."""
     arcs = np.asarray(raw.one_way, bool)
     raw = replace(raw, directed=bool(arcs.any()))
     both = np.flatnonzero(~arcs & (raw.sources != raw.targets))
     if not raw.directed or options.directed is False or not len(both):
         return raw
-    source.note(f"{source.name} has arcs too, so {len(both):,} edges became an arc each way.")
+    origin.note(f"{origin.name} has arcs too, so {len(both):,} edges became an arc each way.")
     ends = np.r_[raw.sources, raw.targets[both]], np.r_[raw.targets, raw.sources[both]]
     return replace(raw.take(np.r_[: len(arcs), both]), sources=ends[0], targets=ends[1])
 
 
-def _checked(raw: RawGraph, source: Source, signed: bool) -> np.ndarray:
+def _checked(raw: RawGraph, origin: Origin, signed: bool) -> np.ndarray:
     def name_edge(edge: int) -> str:
-        place = source.place(None if raw.lines is None else raw.lines[edge])
+        place = origin.place(None if raw.lines is None else raw.lines[edge])
         return f"{place}: edge {raw.names[raw.sources[edge]], raw.names[raw.targets[edge]]}"
 
     drop = "" if signed else f". To drop the negative ones, give {option('min_score', 0)}"
     return check_weights(raw.weights, name_edge, _UNWEIGHTED + drop, signed)
 
 
-def _above_min_score(raw: RawGraph, source: Source, min_score: float, signed: bool) -> RawGraph:
+def _above_min_score(raw: RawGraph, origin: Origin, min_score: float, signed: bool) -> RawGraph:
     if raw.weights is None:
-        raise source.error(f"it has no weights for {_MIN_SCORE} to act on. Leave that option out.")
-    weights = _checked(raw, source, signed=True)
+        raise origin.error(f"it has no weights for {_MIN_SCORE} to act on. Leave that option out.")
+    weights = _checked(raw, origin, signed=True)
     kept = (np.abs(weights) if signed else weights) >= min_score
-    note_min_score(source, min_score, int(kept.sum()), len(kept))
+    note_min_score(origin, min_score, int(kept.sum()), len(kept))
     return raw.take(kept)
 
 
-def note_min_score(source: Source, min_score: float, kept: int, rows: int) -> None:
+def note_min_score(origin: Origin, min_score: float, kept: int, rows: int) -> None:
     if not kept:
-        raise source.error(f"no row has a score of {min_score:g} or more. Lower {_MIN_SCORE}.")
-    tell = source.change if kept < rows else source.note
+        raise origin.error(f"no row has a score of {min_score:g} or more. Lower {_MIN_SCORE}.")
+    tell = origin.change if kept < rows else origin.note
     tell(
         f"Kept the {kept:,} of {rows:,} rows with a score of at least {min_score:g}; "
         f"{_MIN_SCORE} changes that."
     )
 
 
-def _best_reports(keys: np.ndarray, weights: np.ndarray | None, source: Source) -> np.ndarray:
+def _best_reports(keys: np.ndarray, weights: np.ndarray | None, origin: Origin) -> np.ndarray:
     """One row for each pair: the one with the highest weight."""
     order = np.lexsort([keys] if weights is None else [-weights, keys])
     kept = np.sort(order[np.diff(keys[order], prepend=-1) > 0])
     if len(kept) < len(keys):
-        source.change(f"{len(keys) - len(kept):,} rows repeat an interaction, which counts once.")
+        origin.change(f"{len(keys) - len(kept):,} rows repeat an interaction, which counts once.")
     return kept
 
 
 def _without_copies(
-    keys: np.ndarray, backward: np.ndarray, weights: np.ndarray | None, source: Source
+    keys: np.ndarray, backward: np.ndarray, raw: RawGraph, origin: Origin
 ) -> np.ndarray | None:
     """The rows to keep, if not all. A repeat is a parallel edge, unless each has its mirror."""
     ordered = np.sort(keys)
     repeats = int((ordered[1:] == ordered[:-1]).sum())
     if not repeats:
         return None
-    amounts = np.ones(len(keys)) if weights is None else weights
+    amounts = np.ones(len(keys)) if raw.weights is None else raw.weights
     # A table's repeated rows are events. Elsewhere, each edge twice is a careless conversion.
-    if source.format != PLAIN and 2 * repeats == len(keys) > 4:
+    if not raw.read_from and 2 * repeats == len(keys) > 4:
         first, second = np.argsort(keys, kind="stable").reshape(-1, 2).T
         if (keys[first] == keys[second]).all() and (amounts[first] == amounts[second]).all():
-            source.change("Every edge is listed twice, and counts once.")
+            origin.change("Every edge is listed twice, and counts once.")
             return np.sort(first)
     forward = ~backward & (keys >> 32 != keys & 0xFFFFFFFF)
     if forward.sum() == backward.sum() > 0:
@@ -191,19 +209,19 @@ def _without_copies(
         if (keys[forth] == keys[back]).all() and np.allclose(
             amounts[forth], amounts[back], ROUNDING, 0
         ):
-            source.change(
+            origin.change(
                 "Every edge is listed in both directions, and counts once; "
                 f"{option('directed', True)} keeps them apart."
             )
             if repeats > len(back):
-                source.change(
+                origin.change(
                     f"{repeats - len(back):,} edges repeat a pair, and add to its weight."
                 )
             return np.flatnonzero(~backward)
     arcs = np.sort(keys << 1 | backward)
     replies = repeats - int((arcs[1:] == arcs[:-1]).sum())
     apart = f" {replies:,} pairs go both ways; {option('directed', True)} keeps those apart."
-    source.change(
+    origin.change(
         f"{repeats:,} rows repeat a pair, and add to its weight.{apart if replies else ''}"
     )
     return None
@@ -212,10 +230,3 @@ def _without_copies(
 def side_attribute(n_first: int, n_second: int) -> dict[str, Sequence[Any]]:
     """For nodes that are listed one side after the other."""
     return {"bipartite": [0] * n_first + [1] * n_second}
-
-
-def numbered_nodes(count: int, source: Source, line: int) -> list[str]:
-    """Names from 1, for as many nodes as a header declares."""
-    if not 0 <= count <= (limit := MAX_UNLISTED_NODES + len(source.data)):
-        raise source.error(f"it declares {count:,} nodes; the limit is {limit:,}. Fix it.", line)
-    return [str(node) for node in range(1, count + 1)]
