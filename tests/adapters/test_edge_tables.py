@@ -43,7 +43,7 @@ RINGS = {
     "regulators": ring("{u},{v}", "TF,Target\n"),
     "nouns": ring("{u},{v}", "drug,gene\n"),
     "triples": ring("{u}\tknows\t{v}"),
-    "headed triples": ring("{u}\tknows\t{v}", "Subject\tPredicate\tObject\n"),
+    "headed triples": ring("{u}\tknows\t{v}", "subject\tpredicate\tobject\n"),
     "mail with a subject": ring("re {i},{u},{v}", "subject,from,to\n"),
     "R's row names": ring('"{i}" "{u}" "{v}"', '"from" "to"\n'),
     "pandas' defaults": pd.DataFrame(RING).to_csv(),

@@ -10,7 +10,7 @@ from swarm_nx.errors import Question, option
 from swarm_nx_adapters.inputs import headings
 from swarm_nx_adapters.inputs.edge_options import EdgeOptions
 from swarm_nx_adapters.inputs.identifiers import FEWEST_IN_ORDER, counts_rows
-from swarm_nx_adapters.inputs.numerals import UNIX_SECONDS
+from swarm_nx_adapters.inputs.numerals import GAPS, UNIX_SECONDS
 from swarm_nx_adapters.inputs.table import Column, Table
 
 NAME_ENDS = f"{option('source_column')} and {option('target_column')}"
@@ -114,6 +114,8 @@ def _pair_by_values(table: Table, free: list[int], in_doubt: bool) -> list[int]:
                 if share > 2 * shared or (counter and pair == (first[1], others[0])):
                     raise _which_pair(table, first, pair)
         return first
+    if others and (first[1], others[0]) in rivals and _holds_times(table[first[0]]):
+        return [first[1], others[0]]
     if rivals:
         pair = max(rivals, key=rivals.__getitem__)
         # Two later columns, or two of numbers, may be attributes such as `start` and `end`.
@@ -138,7 +140,7 @@ def _overlap(table: Table, one: int, other: int) -> float:
 
 def _values(column: Column) -> set[str]:
     """`7.0` is `7`, as where one column was saved as floats."""
-    names = set(column.names) - {""}
+    names = set(column.names) - GAPS
     return {name.removesuffix(".0") for name in names} if "." in "".join(names) else names
 
 

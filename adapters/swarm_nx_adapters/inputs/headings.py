@@ -41,6 +41,8 @@ def headed(header: Sequence[str], words: Collection[str]) -> list[int]:
 def node_pair(header: Sequence[str]) -> list[int] | None:
     """The columns under a whole pair of standard headings for an edge's ends."""
     words = list(map(plain_word, header))
+    if {"subject", "predicate", "object"} <= set(words):  # RDF's triples
+        return [words.index("subject"), words.index("object")]
     if _THIRDS.isdisjoint(words):
         for pair in NODE_PAIRS:
             if all(word in words for word in pair):
