@@ -128,7 +128,7 @@ def test_awkward_columns_and_rows_are_set_aside():
     table = pd.concat([table, failed, table[:1].assign(y=np.nan, number=60).set_axis(["untested"])])
     with pytest.warns(swarm_nx.InputWarning) as warned:
         before, found = table.copy(), select(table)
-    assert [str(each.message) for each in warned] == found.notes[1:] and len(found.notes) == 8
+    assert [str(each.message) for each in warned] == found.notes[1:] and len(found.notes) == 9
     assert found.set_aside == {
         "text": ["smiles"],
         "row counter": ["number"],
