@@ -14,9 +14,9 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import swarm_nx
 from swarm_nx import bat_communities
-from swarm_nx.kernels.jit import NO_HALT
 from swarm_nx.methods.communities.ascent import Ascent
 from swarm_nx.methods.communities.evidence import Evidence
+from swarm_nx.run import Run
 from swarm_nx_adapters.inputs.graphs import as_edges
 from tests.support import cli, cli_json
 
@@ -192,7 +192,7 @@ def test_each_move_raises_the_evidence_and_keeps_its_totals(seed):
     rng = np.random.default_rng(seed)
     labels = evidence.within_components(rng.integers(12, size=evidence.graph.n_nodes, dtype="u4"))
     for reading in evidence.readings:
-        ascent = Ascent(reading, rng, NO_HALT)
+        ascent = Ascent(reading, rng, Run(seed))
         before = reading.judge(reading.grouped(reading.nodes, labels)).bits
         for groups in ascent.moved(labels), ascent.merged(labels), ascent.improved(labels):
             afresh = reading.judge(reading.grouped(reading.nodes, groups.labels)).bits

@@ -5,10 +5,11 @@ import numpy as np
 from swarm_nx.kernels.communities.contract import connected_pieces
 from swarm_nx.kernels.evidence.moves import move_items
 from swarm_nx.kernels.evidence.terms import N_TOTALS, SIZE, Items
-from swarm_nx.kernels.jit import Flag, Indices
+from swarm_nx.kernels.jit import Indices
 from swarm_nx.kernels.rng import new_state
 from swarm_nx.methods.communities.bat import Bat, Tuning, common_pieces
 from swarm_nx.methods.communities.evidence import Groups, Reading, as_level
+from swarm_nx.run import Run
 
 MAX_LEVELS = 20  # of merges; round a hub, each may join only a few
 ROUNDS = 5  # of merges and then moves; later ones gain a few bits
@@ -21,10 +22,10 @@ class Ascent:
     No community that they are given may span components.
     """
 
-    def __init__(self, reading: Reading, rng: np.random.Generator, halt: Flag) -> None:
+    def __init__(self, reading: Reading, rng: np.random.Generator, run: Run) -> None:
         self.reading, self.nodes, self.level = reading, reading.nodes, as_level(reading.nodes)
-        self.halt, self.state = halt, new_state(rng)
-        self.bat = Bat(reading.graph.n_nodes, Tuning(penalty=0.0, heat_unit=1.0), rng, halt)
+        self.halt, self.state = run.halt, new_state(rng)
+        self.bat = Bat(reading.graph.n_nodes, Tuning(0.0, 1.0, team=run.team), rng, run.halt)
 
     def moved(self, labels: Indices) -> Groups:
         """Moves of single nodes only."""

@@ -139,7 +139,7 @@ class _Climber:
         neutral = neutral_resolution(reading.graph, name)
         self.standard = Objective.of(reading.graph, name, neutral).standardised()
         self.work = OPERATOR_STEPS * pass_work(self.standard.level)
-        self.ascent = Ascent(reading, run.rng(Stream.ASCENT, 0), run.halt)
+        self.ascent = Ascent(reading, run.rng(Stream.ASCENT, 0), run)
         self.best = self._judged(reading.whole)
         self.n_climbs, self.is_confirmed = 0, False
         self.finest = _Climb(0.0, 0, self.best)
@@ -234,7 +234,7 @@ class _Climber:
 
     def _climb(self, index: int, resolution: float) -> _Climb:
         labels = one_cycle(self.problem(resolution), self.run)
-        ascent = Ascent(self.reading, self.run.rng(Stream.ASCENT, index), self.run.halt)
+        ascent = Ascent(self.reading, self.run.rng(Stream.ASCENT, index), self.run)
         count = int(np.count_nonzero(np.bincount(labels)))
         return _Climb(resolution, count, self._judged(ascent.improved(labels)))
 

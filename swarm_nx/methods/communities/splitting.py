@@ -40,7 +40,7 @@ def _gains_by_splitting(
     evidence: Evidence, labels: Indices, verdict: Verdict, implied: float, run: Run
 ) -> bool:
     reading, rng = verdict.reading, run.rng(Stream.ASCENT, 0)
-    ascent, labels = Ascent(reading, rng, run.halt), evidence.within_components(labels)
+    ascent, labels = Ascent(reading, rng, run), evidence.within_components(labels)
     arcs = np.bincount(labels, np.diff(reading.graph.indptr))
     # Large communities come first more often, as those of nodes drawn at random would.
     order = np.argsort(rng.exponential(size=len(arcs)) / arcs.clip(1e-9), kind="stable")
