@@ -33,7 +33,7 @@ class Ascent:
 
     def merged(self, labels: Indices) -> Groups:
         """Merges only."""
-        return self._merged(self.nodes, self._merged(self.nodes, self._grouped(labels), True))
+        return self._merged(self.nodes, self._grouped(labels))
 
     def improved(self, labels: Indices) -> Groups:
         """Merges and moves in turn, for a partition that may be much too fine.
