@@ -120,6 +120,7 @@ def test_auto_and_the_sweep_give_the_types_of_cell():
     sweep = resolution_sweep(cells.obsp["connectivities"], seed=0)
     assert len(sweep.best) == len(sweep.steadiest) == 3
     assert max(step.evidence for step in sweep) > sweep.best.evidence
+    assert sweep.verdicts() == []
 
 
 def test_auto_says_when_nothing_is_stable():

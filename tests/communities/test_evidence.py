@@ -237,6 +237,36 @@ def test_one_heavy_edge_is_no_community():
     assert len(bat_communities(graph, resolution="auto", seed=0)) == 1
 
 
+def test_two_sides_in_several_pieces_are_summarised():
+    graph = two_sided_blocks(0.6, 0)
+    found = bat_communities(graph, bipartite=True, resolution="auto", seed=0)
+    assert same_groups(found, nx.connected_components(graph)) and "4 " in str(found.summary())
+
+
+def test_a_significant_rewiring_test_silences_the_doubt():
+    graph = nx.connected_watts_strogatz_graph(200, 4, 0.5, seed=0)
+    options = {"seed": 0, "effort": "fast"}
+    assert "chance" in bat_communities(graph, **options).verdicts()[0]
+    tested = bat_communities(graph, rewirings=10, **options)
+    assert tested.significance.significant and tested.verdicts() == []
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_auto_keeps_its_promises_on_untidy_graphs(seed):
+    rng = np.random.default_rng(seed)
+    graph = nx.empty_graph(40, [nx.MultiGraph, nx.DiGraph][seed % 2])
+    scale, spread = rng.choice([1, 1e-250, 1e80]), rng.choice([0, 1, 30])
+    for u in rng.integers(40, size=rng.integers(200)).tolist():
+        v = rng.integers(40) if rng.random() < 0.15 else u // 8 * 8 + rng.integers(8)
+        graph.add_edge(u, int(v), weight=scale * rng.lognormal(0, spread))
+    limits = [{}, {"max_size": 5}, {"min_size": 4}, {"n_communities": 3}, {"time_limit": 1e-9}]
+    limit = limits[seed % 5]
+    found = bat_communities(graph, resolution="auto", seed=seed, effort="fast", **limit)
+    assert nx.community.is_partition(graph, found) and np.isfinite(found.evidence)
+    assert limit.get("min_size", 1) <= len(found[-1]) <= len(found[0]) <= limit.get("max_size", 40)
+    assert len(found) == limit.get("n_communities", len(found))
+
+
 def test_auto_sees_groups_that_only_direction_shows():
     graph = nx.DiGraph()
     for u, v in nx.gnp_random_graph(120, 0.4, seed=0).edges:

@@ -64,6 +64,8 @@ def as_network(
     graph: Any, weight: Hashable | None, signed: bool, bipartite: bool | None
 ) -> EdgeList:
     """Any graph, with its sides if it is `bipartite`. None means: if a file has declared them."""
+    if bipartite and isinstance(graph, EdgeList) and graph.sides is not None:
+        return graph
     if is_instance(graph, "pandas", "DataFrame"):
         graph = from_frame(graph, weight, signed=signed, bipartite=bipartite)
     elif bipartite and (isinstance(graph, np.ndarray) or is_sparse(graph)):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from swarm_nx.errors import Message, option
 from swarm_nx.methods.communities.evidence import DOUBT_BITS
+from swarm_nx.methods.communities.sweep import STABLE_AGREEMENT
 from swarm_nx_adapters.results.communities import Communities, Partitions
 from swarm_nx_adapters.results.summary import Table, counted
 
@@ -82,7 +83,9 @@ class Sweep(Partitions):
         if self.best is None:
             return ["No communities: at none of these resolutions is a split shown beyond chance."]
         *others, last = (found.evidence or 0 for found in self)
-        if others and last > max(others) + NEAR_BITS:
+        # Where a range is stable, evidence that rises in unstable steps may only be locality.
+        is_telling = not self.stable_ranges or self.stability[-1] >= STABLE_AGREEMENT
+        if is_telling and others and last > max(others) + NEAR_BITS:
             auto = option("resolution", "auto")
             return [
                 Message(f"The evidence still rises at the last step. Try communities with {auto}.")
