@@ -33,6 +33,16 @@ def test_the_default_finds_the_genes_that_move_together_and_not_the_quiet_ones(s
     assert np.isin(variable, np.concatenate([item.rows for item in found])).mean() >= 0.9
 
 
+@pytest.mark.filterwarnings("ignore:Found")
+def test_a_tall_matrix_is_searched_on_samples_and_all_rows_join():
+    values, blocks = programmes(0, 6000)
+    found = bat_biclusters(values, 8, max_overlap=0.2, seed=0)
+    figures = evaluate_biclusters(found, reference=blocks)
+    assert figures["recovery"] > 0.75 and figures["max_overlap"] <= 0.2
+    assert bat_biclusters(values, 8, max_overlap=0.2, seed=0, n_jobs=2) == found
+    assert not bat_biclusters(np.random.default_rng(0).permuted(values, axis=1), seed=0)
+
+
 @settings(max_examples=10)
 @given(st.integers(0, 999), st.sampled_from([0, 0.1]), st.floats(0, 0.5))
 def test_every_block_keeps_the_rules(seed, missing, cap):

@@ -1,5 +1,6 @@
 """Distinct blocks of rows that correlate over some columns, more of them than chance gives."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from swarm_nx.kernels.jit import Floats
 from swarm_nx.methods.biclusters.background import standard_rows
 from swarm_nx.methods.biclusters.blocks import Block, as_cells, cheapen, no_blocks, with_block
 from swarm_nx.methods.biclusters.residue import PAIR_TRIALS
+from swarm_nx.methods.biclusters.sample import WHOLE_ROWS, best_on_all_rows, sample_of
 from swarm_nx.methods.biclusters.significant import SHUFFLES
 from swarm_nx.methods.biclusters.swarm import N_BATS, BlockSearch, empty_bats, fly
 from swarm_nx.metrics.biclusters import row_variances
@@ -21,7 +23,10 @@ FAILURES = 8  # in a row; a single search often misses a small block
 # The best of four copies underrates what chance can do, so the bar is a multiple, plus some nats.
 MARGIN = 1.3
 SPARE_NATS = 20.0
+OUT_OF_REACH = 1e6  # with such a bar, the bats seek evidence itself
 SHUFFLED_ROWS = 3000  # at least, so that a small matrix's rate of chance matches is known well
+BEYOND_DOUBT = 5  # times a bar from samples; below it, all rows of the copies are searched too
+PROMISING = 0.75  # of the bar; a flight over a sample seldom recovers from less
 EXPLAINED_REWARD = 0.01  # of a cell in an earlier block; 0 would mean that it is missing
 COVERED_PRIORITY = 0.03  # of a row, for each block that holds it
 MOST_BLOCKS_A_ROW = 3  # or hubs of expression would fill every block
@@ -41,8 +46,7 @@ def search(values: Floats, count: int, max_overlap: float, run: Run) -> tuple[li
     rows = standard_rows(values)
     ranks = (row_variances(values).argsort().argsort() + 1) / len(values)
     problem = _problem(rows, max_overlap, run.rng(Stream.SHUFFLED_CELLS))
-    bar = MARGIN * max(_best_by_chance(rows, problem, copy, run) for copy in range(len(SHUFFLES)))
-    problem = problem._replace(bar=bar + SPARE_NATS)
+    problem = problem._replace(bar=_bar(rows, problem, 0.0, run))
     blocks: list[Block] = []
     tight: list[Block] = []
     homes, failures = np.zeros(len(values)), 0
@@ -53,7 +57,9 @@ def search(values: Floats, count: int, max_overlap: float, run: Run) -> tuple[li
             run.rng(Stream.BICLUSTERS, len(blocks), failures),
             (len(blocks) + np.arange(2)) / count,
         )
-        bat, block = _best_block(problem._replace(priority=priority), rng, run, done)
+        # Samples are given up the sooner, the fewer blocks they have yielded.
+        urgency = failures / min(1 + len(blocks) / 3, FAILURES - 1)
+        bat, block = _best_block(problem._replace(priority=priority), urgency, rng, run, done)
         if bat.fitness[0] <= 0 or (block.score or 0.0) <= problem.bar:
             failures += 1
             continue
@@ -67,7 +73,11 @@ def search(values: Floats, count: int, max_overlap: float, run: Run) -> tuple[li
     if len(blocks) == count:
         run.budget_spent()
     blocks = [block for block in blocks if not _is_blend(block, tight)]
-    return sorted(blocks, key=lambda block: -(block.score or 0.0)), problem.bar
+    blocks.sort(key=lambda block: -(block.score or 0.0))
+    bar = problem.bar
+    if len(rows) > WHOLE_ROWS and blocks and (blocks[0].score or 0.0) < BEYOND_DOUBT * bar:
+        bar = max(bar, _bar(rows, problem, 1.0, run))
+    return [block for block in blocks if (block.score or 0.0) > bar], bar
 
 
 def _problem(rows: Floats, max_overlap: float, rng: np.random.Generator) -> Problem:
@@ -90,19 +100,35 @@ def _is_blend(block: Block, tight: list[Block]) -> bool:
     return bool(explained.any(axis=1).mean() >= BLEND_ROWS and explained.mean() >= BLEND_CELLS)
 
 
-def _best_by_chance(rows: Floats, problem: Problem, copy: int, run: Run) -> float:
+def _bar(rows: Floats, problem: Problem, urgency: float, run: Run) -> float:
+    """The evidence that a block needs, from shuffled copies that are searched with this urgency."""
+    best = max(_best_by_chance(rows, problem, copy, urgency, run) for copy in range(len(SHUFFLES)))
+    return MARGIN * best + SPARE_NATS
+
+
+def _best_by_chance(rows: Floats, problem: Problem, copy: int, urgency: float, run: Run) -> float:
     rng, axis = run.rng(Stream.SHUFFLED_CELLS, copy), SHUFFLES[copy]
     problem = _problem(rng.permuted(rows, axis=axis), problem.earlier.max_overlap, rng)
-    # With a bar that nothing reaches, the bats seek evidence itself.
-    return _best_block(problem._replace(bar=1e6), rng, run, np.zeros(2))[1].score or 0.0
+    return (
+        _best_block(problem._replace(bar=OUT_OF_REACH), urgency, rng, run, np.zeros(2))[1].score
+        or 0.0
+    )
 
 
 def _best_block(
-    problem: Problem, rng: np.random.Generator, run: Run, done: Floats
+    problem: Problem, urgency: float, rng: np.random.Generator, run: Run, done: Floats
 ) -> tuple[Bats, Block]:
-    solve, fewest = partial(decode, problem), MIN_COLUMNS
-    flight = BlockSearch(problem.cells, solve, fewest, ITERATIONS[run.effort], PAIR_TRIALS)
-    bat = _without_stray_columns(problem, fly(flight, _starts(problem, rng), rng, run, done))
+    seen = sample_of(problem, urgency, rng)
+    solve, iterations = partial(decode, seen), ITERATIONS[run.effort]
+    flight = BlockSearch(seen.cells, solve, MIN_COLUMNS, iterations, PAIR_TRIALS)
+    bats = _starts(seen, rng)
+    if seen is problem:
+        bat = fly(flight, bats, rng, run, done)
+    else:
+        if problem.bar < OUT_OF_REACH:
+            flight = replace(flight, promising_evidence=PROMISING * problem.bar)
+        bat = best_on_all_rows(problem, fly(flight, bats, rng, run, done), bats)
+    bat = _without_stray_columns(problem, bat)
     rows, columns = np.flatnonzero(bat.rows), np.flatnonzero(bat.columns)
     return bat, Block(rows, columns, "scale", *bat.verdict[0].tolist())
 

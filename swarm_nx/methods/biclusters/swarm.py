@@ -40,17 +40,19 @@ class BlockSearch:
     scaled: bool = False
     plain_fitness: float = np.inf
     """Above this a block is so plain that the decoder alone finds it, and patience is short."""
+    promising_evidence: float = 0.0
+    """A search ends early if its best block is still below this once its patience is used up."""
 
 
-def empty_bats(cells: Cells) -> Bats:
+def empty_bats(cells: Cells, count: int = N_BATS) -> Bats:
     n_rows, n_columns = cells.by_row.shape
     return Bats(
-        np.zeros((N_BATS, n_columns), bool),
-        np.zeros((N_BATS, n_columns)),
-        np.zeros((N_BATS, n_rows), bool),
-        np.zeros((N_BATS, n_columns)),
-        np.full(N_BATS, -np.inf),
-        np.zeros((N_BATS, 2)),
+        np.zeros((count, n_columns), bool),
+        np.zeros((count, n_columns)),
+        np.zeros((count, n_rows), bool),
+        np.zeros((count, n_columns)),
+        np.full(count, -np.inf),
+        np.zeros((count, 2)),
     )
 
 
@@ -64,7 +66,7 @@ def fly(
     """
     _evaluate(problem, starts, starts.columns.sum(axis=1) == 0, rng, run)
     bats, trials = starts, empty_bats(problem.cells)
-    best, improved = _leader(bats), 0
+    best, improved = leader(bats), 0
     velocity = np.zeros(bats.columns.shape)
     loudness, pulse_rate = np.full(N_BATS, PAPER.loudness), np.full(N_BATS, PAPER.pulse_rate)
     weights = inertia(np.linspace(0, 1, problem.iterations + 1)[1:], PAPER)
@@ -74,7 +76,8 @@ def fly(
         plain = best.fitness[0] > problem.plain_fitness
         patience = 1 + (SHORT_PATIENCE if plain else PATIENCE) * problem.iterations
         stalled = best.fitness[0] > 0 and iteration - improved > patience
-        if stalled or run.out_of_time():
+        hopeless = iteration > patience and best.verdict[0, 0] < problem.promising_evidence
+        if stalled or hopeless or run.out_of_time():
             break
         frequency, pulse, luck = rng.random((3, N_BATS))
         velocity = weight * velocity + frequency[:, None] * (1.0 * bats.columns - best.columns)
@@ -86,7 +89,7 @@ def fly(
         _evaluate(problem, trials, (bats.fitness <= 0) & ~near_best, rng, run)
         if trials.fitness.max() > best.fitness[0]:
             slight = plain and trials.fitness.max() < (1 + PLAIN_GAIN) * best.fitness[0]
-            best, improved = _leader(trials), improved if slight else iteration
+            best, improved = leader(trials), improved if slight else iteration
         moved = np.flatnonzero(listening & (trials.fitness > bats.fitness))
         loudness[moved[bats.fitness[moved] > 0]] *= PAPER.alpha
         pulse_rate[moved] = PAPER.pulse_rate * (1 - np.exp(-PAPER.gamma * iteration))
@@ -95,7 +98,7 @@ def fly(
     return best
 
 
-def _leader(bats: Bats) -> Bats:
+def leader(bats: Bats) -> Bats:
     place = int(bats.fitness.argmax())
     return Bats._make(field[place : place + 1].copy() for field in bats)
 
