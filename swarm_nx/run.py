@@ -15,6 +15,7 @@ import numpy as np
 from numba.core import event
 
 from swarm_nx.kernels.jit import COMPILE_NOTICE, CompileClock
+from swarm_nx.progress import ProgressBar
 from swarm_nx.record import Effort, RunRecord, Step, StopReason
 from swarm_nx.team import THREADED_WORK, Team
 
@@ -76,6 +77,8 @@ class Run:
         self._progress, self._stage = progress, _Stage(0.0, 1.0, True)
         self._listener: Callable[[Step], object] | None = progress if callable(progress) else None
         self._pool: ThreadPoolExecutor | None = None
+        self._gauge: Callable[[], float] | None = None
+        self._told = 0.0
         self._compiling = CompileClock()
         self._cleanup = ExitStack()
         self._start = self._polled = perf_counter()
@@ -84,7 +87,9 @@ class Run:
         self._cleanup.enter_context(event.install_listener("numba:compiler_lock", self._compiling))
         self._cleanup.enter_context(event.install_listener("numba:compile", COMPILE_NOTICE))
         if self._progress is True:
-            self._listener = self._open_bar()
+            self._listener = self._cleanup.enter_context(ProgressBar())
+        if isinstance(self._listener, ProgressBar):
+            self._listener.is_compiling = self._compiling.is_running
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -125,15 +130,31 @@ class Run:
         start, end, scored = self._stage
         shown = float(score) if scored and score is not None else None
         self.history.append(Step(self.seconds, start + (end - start) * min(done, 1.0), shown))
-        if self._listener:
-            self._listener(self.history[-1])
+        self._tell(self.history[-1])
 
     def poll(self) -> None:
         """Within a long round: let the progress callable cancel, without a step in the history."""
         if self._listener and perf_counter() - self._polled >= POLL_SECONDS / 2:
             self._polled = perf_counter()
             last = self.history[-1] if self.history else Step(0.0, 0.0, None)
-            self._listener(last._replace(seconds=self.seconds))
+            start, end, _ = self._stage
+            done = start + (end - start) * min(self._gauge(), 1.0) if self._gauge else 0.0
+            self._tell(Step(self.seconds, max(last.done, done), last.score))
+
+    @contextmanager
+    def gauging(self, gauge: Callable[[], float]) -> Iterator[None]:
+        """Within this, `gauge` estimates between reports what share of the stage is done."""
+        outer, self._gauge = self._gauge, gauge
+        try:
+            yield
+        finally:
+            self._gauge = outer
+
+    def _tell(self, step: Step) -> None:
+        """An estimate may have run ahead of a report, and progress never falls."""
+        self._told = max(self._told, step.done)
+        if self._listener:
+            self._listener(step._replace(done=self._told))
 
     def report_due(self) -> bool:
         """For rounds so short that only some of them should enter the history."""
@@ -240,18 +261,3 @@ class Run:
             if self.history and self.out_of_time():
                 self.halt[0] = 1
         return future.result()
-
-    def _open_bar(self) -> Callable[[Step], object]:
-        from tqdm import tqdm
-
-        layout = "{percentage:3.0f}%|{bar}| {elapsed}{postfix}"
-        bar = self._cleanup.enter_context(
-            tqdm(total=1.0, bar_format=layout, leave=False, delay=0.3)
-        )
-
-        def draw(step: Step) -> None:
-            if step.score is not None:
-                bar.set_postfix_str(f"best {step.score:.6g}", refresh=False)
-            bar.update(step.done - bar.n)
-
-        return draw

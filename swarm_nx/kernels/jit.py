@@ -105,6 +105,9 @@ class CompileClock(event.Listener):
             self._total += perf_counter() - self._since
         self._depth = max(self._depth - 1, 0)
 
+    def is_running(self) -> bool:
+        return self._depth > 0
+
     def seconds(self) -> float:
         return self._total + (perf_counter() - self._since if self._depth else 0.0)
 
@@ -117,7 +120,8 @@ class _CompileNotice(event.Listener):
     def on_start(self, _: event.Event) -> None:
         if not self.said and sys.stderr and sys.stderr.isatty():
             self.said = True
-            sys.stderr.write("swarm-nx: compiling for this machine; later runs start at once.\n")
+            notice = "swarm-nx: compiling for this machine; later runs start at once."
+            sys.stderr.write(f"\r{notice:<79}\n")  # over a progress bar, if there is one
 
     def on_end(self, _: event.Event) -> None:
         pass

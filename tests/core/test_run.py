@@ -2,8 +2,10 @@ import threading
 import time
 
 import pytest
+from numba.core import event
 
 from swarm_nx.independent import run_independently
+from swarm_nx.progress import ProgressBar
 from swarm_nx.run import LONG_WORK, THREADED_WORK, Run
 
 
@@ -81,3 +83,27 @@ def test_a_cancelled_run_does_not_wait_for_a_detached_task():
     [thread] = (thread for thread in threading.enumerate() if thread.name == "swarm-nx")
     released.set()
     thread.join()
+
+
+def test_progress_moves_within_a_long_round_and_never_falls():
+    told, release = [], threading.Event()
+
+    def listen(step):
+        told.append(step.done)
+        release.set()
+
+    with Run(0, progress=listen) as run, run.stage(0.5, 1.0), run.gauging(lambda: 0.5):
+        run.offload(release.wait)
+        run.report(0.2)
+        run.report(1.0)
+    assert told[-3:] == [0.75, 0.75, 1.0]
+
+
+def test_the_bar_names_its_phase():
+    bar = ProgressBar()
+    with Run(0, progress=bar) as run:
+        assert bar.phase == "Reading"
+        run.report(0.1)
+        with event.trigger_event("numba:compiler_lock"):
+            assert bar.phase == "Compiling"
+        assert bar.phase == "Searching"

@@ -85,6 +85,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_the_search(long_job):
         shown = b""
         while b"best" not in shown:
             shown += os.read(terminal, 1000)
+        assert b"Searching" in shown
         process.send_signal(signal.SIGINT)
         assert process.stdout.read() == b""
     os.close(terminal)

@@ -10,7 +10,7 @@ import shlex
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from inspect import Parameter, Signature, getdoc
 from pathlib import Path
 from typing import Annotated, Any, get_args
@@ -22,6 +22,7 @@ from typer.core import TyperGroup
 
 import swarm_nx
 from swarm_nx.errors import InputError, Mention, printable, spelt
+from swarm_nx.progress import ProgressBar
 from swarm_nx_tools.commands import NAMES, Command, command_named, field_order, models_of
 from swarm_nx_tools.delivery import execute
 from swarm_nx_tools.request import Caller, Role
@@ -90,8 +91,9 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
     model, _ = models_of(command)
 
     def run(as_json: bool, scheduler: str | None = None, **given: Any) -> None:
-        with _plain_errors(), _on_cluster(scheduler):
-            request = model(**given).made_by(Caller(as_flag, progress=sys.stderr.isatty()))
+        bar: Any = ProgressBar() if sys.stderr.isatty() else nullcontext(False)
+        with _plain_errors(), _on_cluster(scheduler), bar as progress:
+            request = model(**given).made_by(Caller(as_flag, progress=progress))
             reply = execute(command, request, request).reply
         # Escaped to ASCII, JSON is valid whichever encoding a pipe has.
         lines = [reply.model_dump_json(ensure_ascii=True)] if as_json else reply.summary()

@@ -77,16 +77,19 @@ class _Swarm:
         self.size = pass_work(self.level)
         self.rule = StoppingRule.of(problem, self.size, run.effort, passes)
         self.annealer, self.others_work = Annealer(self.level), 0
+        self.first_work: list[np.ndarray] = []  # the live counts of the first scouts
         # Cold singletons of a dense graph all rush into the first communities that form.
         self.dense = len(self.level.indices) > DENSE_DEGREE * len(self.level.mass)
         self.blocked = count_blocks(self.level) > 1 and self.constraints.only_caps
 
     def best_labels(self) -> Indices:
-        with suppress(HaltedError), closing(self._steps()) as steps:
+        gauging = self.run.gauging(self._estimate)
+        with suppress(HaltedError), closing(self._steps()) as steps, gauging:
             for step, position in enumerate(steps):
                 self.best = max(position, self.best, key=by_score)
                 spent = self.rule.advance(self.bat.work + self.others_work)
-                self.run.report(spent, self.objective.value(self.best.score))
+                done = spent if step else min(spent, self._estimate())
+                self.run.report(done, self.objective.value(self.best.score))
                 if spent >= 1 and step > 0:  # the first positions are never the answer
                     if not self.rule.content:
                         self.run.budget_spent()
@@ -94,6 +97,11 @@ class _Swarm:
                 if self.run.out_of_time():
                     break
         return self._connected(self.best.labels).take(self.node_of)
+
+    def _estimate(self) -> float:
+        """The share done while an operator is under way, which slows down rather than overshoot."""
+        work = self.bat.work + sum(int(count[0]) for count in self.first_work)
+        return work / (work + self.rule.likely_work / 2)
 
     def _connected(self, labels: Indices) -> Indices:
         """Split communities into their pieces, which never lowers the score, where allowed."""
@@ -223,6 +231,8 @@ class _Swarm:
     def _scout(self, index: int, bundles: Indices | None = None) -> Costed:
         """A new bat's position and its cost. It depends on the index alone, not on the swarm."""
         bat = self.bat.sibling(self.level, self.run.rng(Stream.FIRST_SCOUT + index))
+        if index < FIRST_SCOUTS:
+            self.first_work.append(bat.scratch.work)
         if bundles is not None:
             position = bat.scout_bundles(self.level, bundles)
         elif index >= QUICK_SCOUTS and index % DEEP_EVERY == 0:

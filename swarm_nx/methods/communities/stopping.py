@@ -70,6 +70,12 @@ class StoppingRule:
         """Whether the gains have dwindled, as against a budget having run out."""
         return self.slow_generations >= max(self.patience, 1)
 
+    @property
+    def likely_work(self) -> float:
+        """Of a whole search: its first positions, and the fewest generations that it waits."""
+        waiting = (1 + 2 * self.patience) * self.generation_work
+        return min(max(waiting, self.least_work), self.most_work)
+
     def outlasts(self, generations: int) -> bool:
         """Whether the search is likely to go on for so many."""
         return self.patience > 0 or self.least_work > generations * self.generation_work
