@@ -125,3 +125,9 @@ def test_a_condition_in_which_a_bicluster_is_high_is_found():
         "group == 0 and fdr < 0.05"
     )
     assert dict(zip(table.part, table.term, strict=True)) == {"high": "ill", "low": "well"}
+
+
+def test_a_table_of_statistics_is_not_taken_for_a_list(gmt, write):
+    rows = "".join(f"{gene},{1 + i / 7:.3f},0.00{i + 1}\n" for i, gene in enumerate(MINE))
+    refused = cli("enrich", write("gene,log2fc,padj\n" + rows, "all.csv"), "--annotations", gmt)
+    assert refused.exit_code == 2 and "a file with only their names" in refused.stderr

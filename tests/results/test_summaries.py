@@ -61,7 +61,7 @@ def root(tmp_path_factory):
     root, rng = tmp_path_factory.mktemp("noise"), np.random.default_rng(0)
     edges = nx.to_pandas_edgelist(nx.gnm_random_graph(200, 800, seed=1))
     edges.to_csv(root / "random.csv", index=False)
-    edges.assign(layer=np.resize(["work", "kin", "sport"], 800)).to_csv(
+    edges.assign(layer=np.repeat(["work", "kin", "sport"], [300, 300, 200])).to_csv(
         root / "kinds.csv", index=False
     )
     nx.to_pandas_edgelist(nx.complete_graph(8)).to_csv(root / "clique.csv", index=False)

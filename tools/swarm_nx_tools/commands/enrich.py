@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 import swarm_nx_adapters
-from swarm_nx.errors import InputError, option
+from swarm_nx.errors import InputError, Question, option
 from swarm_nx_adapters.examples import is_example
 from swarm_nx_adapters.formats.options import ReadAnnotations
 from swarm_nx_tools.reading import GraphInput, MatrixInput, TextOptions, read_like
@@ -143,12 +143,16 @@ def _groups(request: EnrichRequest) -> tuple[Any, bool]:
         return request.earlier(path).result, False
     if not is_example(path) and holds_biclusters(path, None):
         return [set(rows) for rows, _ in swarm_nx_adapters.read_biclusters(path)], False
-    groups = swarm_nx_adapters.read_groups(
-        path,
-        group_column=request.group_column,
-        aliases=request.aliases,
-        layout="lines" if _is_one_column(path) else "auto",
-    )
+    try:
+        groups = swarm_nx_adapters.read_groups(
+            path,
+            group_column=request.group_column,
+            aliases=request.aliases,
+            layout="lines" if _is_one_column(path) else "auto",
+        )
+    except Question as asked:
+        instead = "To test genes as one list instead, give a file with only their names."
+        raise Question(f"{asked.message.template} {instead}", asked.option, asked.choices) from None
     if len(groups) == 1 or all(len(group) == 1 for group in groups):
         return [name for group in groups for name in sorted(group)], True
     return groups, False
