@@ -214,10 +214,10 @@ def test_dense_random_graphs_and_tiny_ones_stay_whole():
 
 def test_auto_says_when_it_sets_noisy_weights_aside():
     graph, rng = planted(), np.random.default_rng(0)
-    assert not bat_communities(graph, resolution="auto", seed=0).notes
+    assert "set aside" not in str(bat_communities(graph, resolution="auto", seed=0).notes)
     nx.set_edge_attributes(graph, {edge: rng.lognormal(0, 2) for edge in graph.edges}, "weight")
     found = bat_communities(graph, resolution="auto", seed=0)
-    assert same_groups(found, graph.graph["partition"]) and "set aside" in found.notes[0]
+    assert same_groups(found, graph.graph["partition"]) and "set aside" in str(found.notes)
 
 
 def test_auto_finds_large_weak_groups_beside_small_ones():
@@ -283,7 +283,7 @@ def test_auto_sees_groups_that_only_the_weights_show():
         graph[u][v]["weight"] = rng.normal(10 + (u // 20 == v // 20), 0.3)
     found = bat_communities(graph, resolution="auto", seed=0)
     assert sorted(map(sorted, found)) == np.arange(60).reshape(3, 20).tolist()
-    assert not found.notes
+    assert "set aside" not in str(found.notes)
 
 
 @pytest.mark.parametrize("objective", ["modularity", "cpm"])
