@@ -7,7 +7,8 @@ from typing import Any
 import networkx as nx
 
 import swarm_nx_adapters
-from swarm_nx.limits import MAX_RESOLUTION, MAX_WEIGHT
+from swarm_nx.errors import InputError
+from swarm_nx.limits import MAX_RESOLUTION
 
 # On fewer edges networkx's own code ends before the swarm has started.
 FEWEST_EDGES = 64
@@ -104,8 +105,20 @@ def _search(G: Any, weight: Hashable | None, **options: Any) -> list[set[Any]]:
             weight = None
         if G.number_of_edges() >= NORMAL_EDGES:
             options.setdefault("effort", "normal")
+        if not options.get("bipartite"):  # whose sides may be among the nodes' attributes
+            G = _as_usable_edges(G, weight, options.get("signed", False))
     options.setdefault("effort", "fast")
     return swarm_nx_adapters.bat_communities(G, weight=weight, **options)
+
+
+def _as_usable_edges(G: nx.Graph, weight: Hashable | None, signed: bool) -> Any:
+    """Weights are checked while converting, which spares `can_run` a second pass over the edges."""
+    from swarm_nx_adapters.inputs.graphs import as_edges
+
+    try:
+        return as_edges(G, weight, signed)
+    except InputError as error:  # This declines the call, so that networkx can answer instead.
+        raise NotImplementedError(str(error)) from None
 
 
 def _forget_conversion(G: nx.Graph) -> None:
@@ -133,8 +146,6 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
     most = MAX_RESOLUTION[given.get("metric", "modularity")]
     if not (isinstance(resolution, Real) and 0 <= float(resolution) <= most):
         return f"the swarm needs a resolution from 0 to {most:g}"
-    if not _has_usable_weights(given["G"], given.get("weight", "weight")):
-        return "the swarm needs weights that are finite numbers of at least 0"
     return True
 
 
@@ -143,18 +154,6 @@ def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool
     if name.startswith("louvain") and graph.number_of_edges() < FEWEST_EDGES:
         return "networkx is as quick on so small a graph"
     return True
-
-
-def _has_usable_weights(G: Any, weight: Any) -> bool:
-    if weight is None or not isinstance(G, nx.Graph):
-        return True
-    edges = (data for _, row in G.adjacency() for data in row.values())
-    if G.is_multigraph():
-        edges = (data for parallel in edges for data in parallel.values())
-    try:
-        return all(0 <= data.get(weight, 1) <= MAX_WEIGHT for data in edges)
-    except (TypeError, ValueError):
-        return False
 
 
 _LIST_ORDER = "pins networkx's random order: the order in which it lists the communities"

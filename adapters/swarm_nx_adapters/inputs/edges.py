@@ -114,13 +114,12 @@ def matrix_edges(
 
     cells = sparse.csr_array((values, (rows, columns)), (n, n), float)
     mirror = cells.T.tocsr()
-    symmetric = np.array_equal(cells.indptr, mirror.indptr) and (
-        np.array_equal(cells.indices, mirror.indices)
-        and np.allclose(
-            cells.data,
-            mirror.data,
-            ROUNDING,
-            ROUNDING * np.median(abs(cells.data)) if cells.nnz else 0,
+    symmetric = (
+        np.array_equal(cells.indptr, mirror.indptr)
+        and np.array_equal(cells.indices, mirror.indices)
+        and (
+            np.array_equal(cells.data, mirror.data)
+            or np.allclose(cells.data, mirror.data, ROUNDING, ROUNDING * np.median(abs(cells.data)))
         )
     )
     directed = not (symmetric or (rows <= columns).all() or (rows >= columns).all())

@@ -4,7 +4,8 @@ import sys
 from array import array
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
+from operator import contains
 from typing import Any
 
 import numpy as np
@@ -203,18 +204,21 @@ def _from_networkx(graph: Any, weight: Hashable | None, signed: bool) -> EdgeLis
     adjacency = dict(graph.adjacency())
     rows = [adjacency[node] for node in nodes]
     sources = np.repeat(np.arange(len(nodes), dtype=np.uint32), [len(row) for row in rows])
-    targets = np.fromiter(map(place, chain.from_iterable(rows)), np.uint32, len(sources))
-    data = list(chain.from_iterable(row.values() for row in rows))
-    if not graph.is_directed():
-        once = np.flatnonzero(sources <= targets)
-        sources, targets = sources[once], targets[once]
-        data = [data[i] for i in once.tolist()]
+    neighbours = chain.from_iterable(rows)
+    # Every visit to a node or an edge is a miss of the cache, so they are kept few.
+    are_places = set(map(type, nodes)) == {int} and nodes[0] == 0 and nodes[-1] == len(nodes) - 1
+    targets = np.fromiter(
+        neighbours if are_places else map(place, neighbours), np.uint32, len(sources)
+    )
+    once = np.full(len(sources), True) if graph.is_directed() else sources <= targets
+    sources, targets = sources[once], targets[once]
+    data = list(compress(chain.from_iterable(row.values() for row in rows), once.tobytes()))
     if graph.is_multigraph():
         repeats = [len(parallel) for parallel in data]
         sources, targets = sources.repeat(repeats), targets.repeat(repeats)
         data = [each for parallel in data for each in parallel.values()]
     weights = None
-    if weight is not None and any(weight in each for each in data):
+    if weight is not None and any(map(contains, data, repeat(weight))):
         values = [each.get(weight, 1) for each in data]
         weights = _checked(values, nodes, sources, targets, _NO_WEIGHTS, signed)
     elif weight not in (None, "weight") and data:

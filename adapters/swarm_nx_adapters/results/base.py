@@ -130,8 +130,8 @@ class Result(_Declared):
         """The finding, how far to trust it, how the input was read, and the main tables.
 
         ``print(result.summary())`` gives what the command prints. `data`, the graph or table that
-        was searched, lets it say what sets each group apart. A network of up to 200,000 edges
-        need not be passed, and nor need any input that the result was saved with. `whole` also
+        was searched, lets it say what sets each group apart. A networkx graph, or another
+        network of up to 200,000 edges, need not be passed, and nor need any input that the result was saved with. `whole` also
         describes the groups that only a report lists, which are the lower levels of a hierarchy.
         """
         data = self.searched if data is None else data
@@ -337,8 +337,8 @@ class Partition(Groups):
 
 
 def kept_if_small(edges: EdgeList) -> EdgeList | None:
-    """For a result's `searched`."""
-    return edges if len(edges.sources) <= KEPT_EDGES else None
+    """For a result's `searched`. A networkx graph is slow to convert, and dwarfs its arrays."""
+    return edges if len(edges.sources) <= KEPT_EDGES or edges.rank is not None else None
 
 
 def largest_first(labels: np.ndarray) -> Labels:
