@@ -1,3 +1,5 @@
+import pickle
+
 """Profiles equal the figures of networkx, pandas and scikit-learn."""
 
 import igraph
@@ -105,7 +107,13 @@ def test_biclusters_name_their_strongest_rows_and_columns():
 def test_any_result_is_described_with_or_without_its_data():
     graph = swarm_nx.read_graph("example:complexes")
     modules = swarm_nx.bat_modules(graph, swarm_nx.read_annotations("example:complexes"), seed=0)
-    assert list(describe(modules)) == ["module", "name", "score", "size"]
+    assert list(describe(modules))[:5] == ["module", "name", "score", "size", "density"]
+    assert list(describe(pickle.loads(pickle.dumps(modules)))) == [
+        "module",
+        "name",
+        "score",
+        "size",
+    ]
     assert describe(modules, graph).name.tolist() == modules.names
     assert len(describe(swarm_nx.resolution_sweep(graph, 3, seed=0), graph)) == 3
     with pytest.raises(swarm_nx.InputError, match="not in the data"):

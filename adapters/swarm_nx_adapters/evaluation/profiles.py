@@ -34,7 +34,8 @@ def describe(
     ----------
     result : any result of this package, or groups of a graph's nodes
     data : graph, DataFrame, array or None
-        What was searched. Without it, only what the result itself holds is given.
+        What was searched. Without it, a result describes the network that it still holds, which
+        spares converting a networkx graph again; a loaded one gives only what it has saved.
     by : {"group", "node"}
         Whether to give a row for each group, or for each node of a network.
     weight : str or None
@@ -86,6 +87,8 @@ def describe(
     >>> nodes.nlargest(2, "participation").node.tolist()
     [4, 5]
     """
+    if data is None and weight is ... and isinstance(result, Result):
+        data = result.searched
     if check("by", by, By) == "node" and data is None:
         raise InputError(f"The ties of nodes are in the network. Give it as {option('data')}.")
     if not isinstance(result, Result):

@@ -110,28 +110,32 @@ def matrix_edges(
 
     It is undirected if it is symmetric up to rounding, or if only one triangle is filled.
     """
+    upper, on_diagonal = rows <= columns, rows == columns
+    is_triangle = upper.all() or not (upper & ~on_diagonal).any()
+    symmetric = on_diagonal.all() if is_triangle else _is_symmetric(n, rows, columns, values)
+    directed = not (symmetric or is_triangle)
+    kept = upper if symmetric and not as_arcs else np.ones(len(rows), bool)
+    notes: tuple[str, ...] = ()
+    if not (directed or symmetric or as_arcs):
+        notes = ("The matrix holds one triangle, so its edges are undirected.",)
+    diagonal = np.bincount(rows[on_diagonal], values[on_diagonal], n)
+    similar = n > 2 and np.allclose(diagonal, 1) and (abs(values) <= 1 + ROUNDING).all()
+    if similar and not directed and not (values == 1).all():
+        kept &= ~on_diagonal
+        notes += (Change("Left out the diagonal of ones, since the cells are similarities."),)
+    return kept, directed, notes
+
+
+def _is_symmetric(n: int, rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> bool:
     from scipy import sparse
 
     cells = sparse.csr_array((values, (rows, columns)), (n, n), float)
     mirror = cells.T.tocsr()
-    symmetric = (
-        np.array_equal(cells.indptr, mirror.indptr)
-        and np.array_equal(cells.indices, mirror.indices)
-        and (
-            np.array_equal(cells.data, mirror.data)
-            or np.allclose(cells.data, mirror.data, ROUNDING, ROUNDING * np.median(abs(cells.data)))
-        )
+    if not all(map(np.array_equal, (cells.indptr, cells.indices), (mirror.indptr, mirror.indices))):
+        return False
+    return np.array_equal(cells.data, mirror.data) or np.allclose(
+        cells.data, mirror.data, ROUNDING, ROUNDING * np.median(abs(cells.data))
     )
-    directed = not (symmetric or (rows <= columns).all() or (rows >= columns).all())
-    kept = rows <= columns if symmetric and not as_arcs else np.ones(len(rows), bool)
-    notes: tuple[str, ...] = ()
-    if not (directed or symmetric or as_arcs):
-        notes = ("The matrix holds one triangle, so its edges are undirected.",)
-    similar = n > 2 and np.allclose(cells.diagonal(), 1) and (abs(values) <= 1 + ROUNDING).all()
-    if similar and not directed and not (values == 1).all():
-        kept &= rows != columns
-        notes += (Change("Left out the diagonal of ones, since the cells are similarities."),)
-    return kept, directed, notes
 
 
 def check_weights(

@@ -130,9 +130,10 @@ class Result(_Declared):
         """The finding, how far to trust it, how the input was read, and the main tables.
 
         ``print(result.summary())`` gives what the command prints. `data`, the graph or table that
-        was searched, lets it say what sets each group apart. A networkx graph, or another
-        network of up to 200,000 edges, need not be passed, and nor need any input that the result was saved with. `whole` also
-        describes the groups that only a report lists, which are the lower levels of a hierarchy.
+        was searched, lets it say what sets each group apart. A networkx graph, or another network
+        of up to 200,000 edges, need not be passed, and nor need any input that the result was saved
+        with. `whole` also describes the groups that only a report lists, which are the lower levels
+        of a hierarchy.
         """
         data = self.searched if data is None else data
         groups, run = self.profiles(data) if whole else self.leading_profiles(data), self.run
