@@ -77,7 +77,7 @@ class Run:
         self._progress, self._stage = progress, _Stage(0.0, 1.0, True)
         self._listener: Callable[[Step], object] | None = progress if callable(progress) else None
         self._pool: ThreadPoolExecutor | None = None
-        self._gauge: Callable[[], float] | None = None
+        self._gauges: list[Callable[[], float]] = []
         self._told = 0.0
         self._compiling = CompileClock()
         self._cleanup = ExitStack()
@@ -137,18 +137,18 @@ class Run:
         if self._listener and perf_counter() - self._polled >= POLL_SECONDS / 2:
             self._polled = perf_counter()
             last = self.history[-1] if self.history else Step(0.0, 0.0, None)
-            start, end, _ = self._stage
-            done = start + (end - start) * min(self._gauge(), 1.0) if self._gauge else 0.0
-            self._tell(Step(self.seconds, max(last.done, done), last.score))
+            done = max([last.done, *(gauge() for gauge in self._gauges)])
+            self._tell(Step(self.seconds, done, last.score))
 
     @contextmanager
     def gauging(self, gauge: Callable[[], float]) -> Iterator[None]:
         """Within this, `gauge` estimates between reports what share of the stage is done."""
-        outer, self._gauge = self._gauge, gauge
+        start, end, _ = self._stage
+        self._gauges.append(lambda: start + (end - start) * min(gauge(), 1.0))
         try:
             yield
         finally:
-            self._gauge = outer
+            self._gauges.pop()
 
     def _tell(self, step: Step) -> None:
         """An estimate may have run ahead of a report, and progress never falls."""

@@ -1,6 +1,6 @@
-import pickle
-
 """Profiles equal the figures of networkx, pandas and scikit-learn."""
+
+import pickle
 
 import igraph
 import networkx as nx

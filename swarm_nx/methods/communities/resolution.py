@@ -36,6 +36,7 @@ from swarm_nx.run import HaltedError, Run, Stream
 
 # Merging mends a partition that is too fine, and little mends one that is too coarse.
 FIRST_RESOLUTIONS = 2.0, 8.0
+USUAL_OPERATORS = 10  # the work of a whole search, for the progress bar alone
 MOST_ROUNDS = 10  # of climbs; a guard, since resolutions mostly triple in each
 FEW_MERGES = 0.7  # where a climb keeps this share of its communities, it may not be fine enough
 # Weak groups show only near their own resolution, so without evidence we go on to this size.
@@ -80,7 +81,10 @@ def most_evident(
             job = evidence.graph, name, limits
             starts = [*starts, *run_independently(run, _once, job, range(islands), Stream.ISLANDS)]
     climbers = [_Climber(each, name, run) for each in evidence.readings]
-    with run.stage(0.5, 0.5, scored=False):
+    # No one knows how many climbs it will take, so progress is estimated from the clock.
+    usual_seconds, begun = 1e-9 * USUAL_OPERATORS * climbers[0].work, 0.5 * (islands > 1)
+    gauging = run.gauging(lambda: max(begun, run.seconds / (run.seconds + usual_seconds / 2)))
+    with gauging, run.stage(begun, begun, scored=False):
         with suppress(HaltedError):
             _climb_and_search(climbers, list(map(evidence.within_components, starts)), run)
         found = [each.ascent.connected(each.best.labels) for each in climbers]
