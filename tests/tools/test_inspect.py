@@ -1,6 +1,7 @@
 import json
 import shlex
 
+import networkx as nx
 import pytest
 
 from tests.support import call_tool, cli, cli_json
@@ -163,3 +164,33 @@ def test_nodes_named_like_special_numbers(write, tmp_path, command):
     path = write("source,target\ninf,1\n1,nan\nnan,inf\nnan,2\n2,3\n3,-inf\n-inf,2\n")
     cli_json(command, path, "--seed", 0, "--output", tmp_path / "found.tsv")
     assert "inf" in (tmp_path / "found.tsv").read_text().split()
+
+
+CLUB = list(nx.karate_club_graph().edges)
+SUGGESTED_FOR = {
+    "arcs": "Source,Target,Type\n" + "".join(f"n{u},n{v},Directed\n" for u, v in CLUB),
+    "kinds": "from,to,layer\n" + "".join(f"{u},{v},{'xyz'[v % 3]}\n" for u, v in CLUB),
+    "signs": "from,to,sign,km\n" + "".join(f"{u},{v},{v % 3 and 1 or -1},5\n" for u, v in CLUB),
+    "sides": "% bip\n" + "".join(f"{u} {v} {u % 3 + 1}\n" for u in range(9) for v in range(6)),
+    "stray": "a;b;c;d\n" + "".join(f"{i},5;{i % 4};{i * i};{i or 'x'}\n" for i in range(12)),
+}
+
+
+@pytest.mark.parametrize("content", SUGGESTED_FOR.values(), ids=SUGGESTED_FOR)
+def test_every_suggestion_runs(write, content):
+    suggestions = cli_json("inspect", write(content, "my data.txt"))["suggestions"]
+    commands = [shlex.split(each["command"]) for each in suggestions]
+    whole = [words for words in commands if not any(word.isupper() for word in words)]
+    assert len(whole) > 1
+    for words in whole:
+        done = cli(*words, "--effort", "fast")
+        assert done.exit_code == 0, (words, done.output)
+
+
+def test_an_agent_is_advised_in_arguments_and_not_in_flags(write, tmp_path):
+    path = write("from,to,km\na,b,3\nb,c,4\n")
+    reply = call_tool(tmp_path, "inspect", path=path.name).structured_content
+    assert "--" not in json.dumps(reply) and "unweighted=true" in reply["problems"][0]
+    tool, *words = reply["suggestions"][0]["command"].split()
+    arguments = {name: json.loads(value) for name, value in (word.split("=") for word in words)}
+    assert call_tool(tmp_path, tool, **arguments).structured_content["edges"] == 2

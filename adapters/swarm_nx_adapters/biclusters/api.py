@@ -44,7 +44,7 @@ def bat_biclusters(
     n_biclusters: int | None = None,
     *,
     delta: float | None = None,
-    mode: Mode = "coexpression",
+    mode: Mode | None = None,
     max_overlap: float = DEFAULT_OVERLAP,
     flat_rows: bool = False,
     counts: bool | None = None,
@@ -109,8 +109,13 @@ def bat_biclusters(
     [(30, 10), (30, 10), (30, 10)]
     """
     paper = published_settings(variant, settings, BiclusterSettings)
-    if mode == "coexpression" and (delta is not None or flat_rows or paper):
-        mode = "residue"
+    by_residue = delta is not None or flat_rows or paper
+    if mode == "coexpression" and by_residue:
+        raise InputError(
+            f"{option('delta', bare=True)}, {option('flat_rows', bare=True)} and the published "
+            f"variant belong to {option('mode', 'residue')}. Give that mode, or leave them out."
+        )
+    mode = mode or ("residue" if by_residue else "coexpression")
     goal = _Goal(n_biclusters, delta, mode, max_overlap, flat_rows, paper)
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
         whole = inputs.as_gappy_matrix(data, weight)

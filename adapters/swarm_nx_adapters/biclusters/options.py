@@ -22,11 +22,11 @@ class BiclusterOptions(LevelOptions, PaperOptions):
         at_least=1,
         at_most=MAX_BICLUSTERS,
     )
-    mode: Literal["coexpression", "residue", "significant"] = declare(
-        "coexpression",
-        "Rows that correlate; blocks under delta; or tight blocks that beat chance.",
+    mode: Literal["coexpression", "residue", "significant"] | None = declare(
+        None,
+        "Rows that correlate (the default); blocks under delta; or tight blocks that beat chance.",
         "Only the residue mode finds some in noise too. `delta`, `flat_rows` and the published "
-        "variant belong to it, and choose it.",
+        "variant belong to it, and choose it if no mode is given.",
     )
     delta: float | None = declare(
         None,

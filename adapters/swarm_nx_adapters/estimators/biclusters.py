@@ -38,7 +38,7 @@ class BatBiclustering(BiclusterMixin, SearchEstimator):
     n_biclusters: int | None = None
     _: KW_ONLY
     delta: float | None = None
-    mode: Mode = "coexpression"
+    mode: Mode | None = None
     max_overlap: float = DEFAULT_OVERLAP
     flat_rows: bool = False
 

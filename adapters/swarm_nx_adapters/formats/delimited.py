@@ -1,6 +1,7 @@
 """Delimited text as a DataFrame, which pandas reads once the dialect is known."""
 
 import io
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,19 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from swarm_nx_adapters.formats.rows import Row, cell_at, trimmed
+from swarm_nx_adapters.formats.rows import Row, cell_at
 from swarm_nx_adapters.inputs.numerals import is_number
 
 # The first columns hold the names, if any does, so their whole numbers are kept as typed.
 NAME_COLUMNS = 3
 # Longer names are not worth keeping as bytes of one width.
 MAX_PACKED_BYTES = 32
-# Enough cells to tell what the columns hold, however many there are.
-SAMPLE_CELLS = 100_000
+# Past this many columns, pandas works out their types, and takes one list of gaps for all.
+WIDE = 200
 # Before version 3, pandas turns bytes of one width into Python objects, which gains nothing.
 _CAN_PACK = pd.read_csv(io.BytesIO(b"a\nb"), dtype="S8").dtypes.iloc[0].kind == "S"
 # Before version 3.1, its quick parser is out in the last digit of long numbers.
 _IS_EXACT = pd.read_csv(io.BytesIO(b"a\n0.30000000000000004")).iloc[0, 0] != 0.3
+_LONG_NUMBER = re.compile(r"[\d.,]{16}|\d[eE][-+]?\d")
 
 
 @dataclass(frozen=True)
@@ -42,27 +44,28 @@ def read_frame(
     body: str, dialect: Dialect, width: int, sample: list[Row], gaps: Collection[str]
 ) -> pd.DataFrame:
     """A row for each of the text's rows, empty ones too. Names stay as typed."""
-    rows = [trimmed(row.cells) for row in sample[: max(5, SAMPLE_CELLS // width)]]
+    rows = [[cell.strip() for cell in row.cells[:WIDE]] for row in sample]
     texts: dict[int, Any] = {}
-    for column in range(width):
-        cells = [cell for row in rows if (cell := cell_at(row, column)) not in gaps]
-        if (column < NAME_COLUMNS and all(map(str.isdecimal, cells))) or not all(
-            map(is_number, cells)
-        ):
-            texts[column] = _packed_type([cell_at(row, column) for row in rows])
-    numeric = [column for column in range(width) if column not in texts]
-    more: dict[str, Any] = {"na_values": dict.fromkeys(numeric, frozenset(gaps))}
-    if not _IS_EXACT and any(
-        len(x) > 15 or "e" in x.lower() for row in rows for x in row if is_number(x)
-    ):
+    for column in range(min(width, WIDE)):
+        cells = [cell_at(row, column) for row in rows]
+        filled = [cell for cell in cells if cell not in gaps]
+        is_whole = column < NAME_COLUMNS and all(map(str.isdecimal, filled))
+        if is_whole or not all(map(is_number, filled)):
+            texts[column] = _packed_type(cells) if width <= WIDE else object
+    codes = list(gaps)
+    more: dict[str, Any] = {"na_values": codes, "converters": dict.fromkeys(texts, str)}
+    if width <= WIDE:
+        more = {"na_values": {c: codes for c in range(width) if c not in texts}, "dtype": texts}
+    if not _IS_EXACT and any(_LONG_NUMBER.search(cell) for row in rows for cell in row):
         more["float_precision"] = "round_trip"
-    frame = _parse(body, dialect, width, dtype=texts, **more)
+    frame = _parse(body, dialect, width, **more)
     for column, kind in texts.items():
         # pandas cuts longer text without a word, which leaves no padding.
-        cells = frame[column].to_numpy()
-        if kind is not object and np.strings.str_len(cells).max(initial=0) == cells.itemsize:
+        packed = frame[column].to_numpy()
+        if kind is not object and np.strings.str_len(packed).max(initial=0) == packed.itemsize:
             frame[column] = read_as_typed(body, dialect, width, [column])[column]
-    return frame
+    # A copy joins the columns into one block, which makes every later step far quicker.
+    return frame.copy() if width > WIDE else frame
 
 
 def read_as_typed(body: str, dialect: Dialect, width: int, columns: list[int]) -> pd.DataFrame:

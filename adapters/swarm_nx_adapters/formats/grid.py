@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice, pairwise
 
 import pandas as pd
@@ -13,7 +14,14 @@ from swarm_nx_adapters.formats import delimited, rows, signatures, workbook
 from swarm_nx_adapters.formats.delimited import Dialect
 from swarm_nx_adapters.formats.header import SAMPLE_COLUMNS, is_header
 from swarm_nx_adapters.formats.options import TABLE_OPTIONS, FileOptions
-from swarm_nx_adapters.formats.rows import SAMPLE_ROWS, Row, trimmed, usual_width
+from swarm_nx_adapters.formats.rows import (
+    SAMPLE_ROWS,
+    Row,
+    cell_at,
+    filled_width,
+    trimmed,
+    usual_width,
+)
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.inputs.edges import as_text
 from swarm_nx_adapters.inputs.names import clean_name
@@ -45,7 +53,7 @@ class Grid:
     """In place of a text: a sheet or a Parquet table, by row number. Parquet's header is row 0."""
     verbatim: bool = False
 
-    @property
+    @cached_property
     def top(self) -> list[str]:
         return [clean_name(cell) for cell in trimmed(self.head[0].cells)]
 
@@ -57,7 +65,11 @@ class Grid:
 
     def sample(self, skip: int = 0) -> list[list[str]]:
         """The first rows' cells, stripped and without the empty ones at the end."""
-        return [trimmed(row.cells) for row in self.head[skip:]]
+        return self._trimmed[skip:]
+
+    @cached_property
+    def _trimmed(self) -> list[list[str]]:
+        return [trimmed(row.cells) for row in self.head]
 
     def rows(self, skip: int = 0, width: int = 0) -> Iterator[Row]:
         """The rows after the first `skip`, for formats whose rows differ in length or are long.
@@ -117,7 +129,7 @@ class Grid:
         if not header:
             fits = self.options.header is None and len(self.remark) == len(self.top)
             return self.remark if fits and standard(self.remark) else []
-        top = self.top
+        top = list(self.top)
         top[0] = re.sub(r"^#(?=\w)", "", top[0])
         if self._lacks_corner():
             return ["", *top]
@@ -127,7 +139,9 @@ class Grid:
     def table(self, header: bool, headings: list[str], gaps: Collection[str] = GAPS) -> Table:
         """Without its empty rows and columns."""
         [table] = self.pieces(header, headings, gaps, len(self.text))
-        unused = [c for c in range(table.width) if not table.heading(c) and _is_empty(table, c)]
+        first = self.head[header].cells
+        unheaded = (c for c in range(table.width) if not table.heading(c))
+        unused = [c for c in unheaded if not cell_at(first, c).strip() and table[c].is_empty]
         if 0 < len(unused) < table.width:
             kept = sorted(set(range(table.width)) - set(unused))
             named = [table.header[column] for column in kept] if headings else []
@@ -147,7 +161,8 @@ class Grid:
             frame = self.cells.loc[first:].dropna(how="all").infer_objects()
             for line in frame.iloc[:, width:].dropna(how="all").index[:1]:
                 raise self._too_long(line, len(trimmed(map(as_text, frame.loc[line]))), width)
-            decimal = self.options.decimal
+            typed = frame.iloc[:SAMPLE_ROWS, :SAMPLE_COLUMNS].to_numpy(object).flat
+            decimal = self._decimal([cell.strip() for cell in typed if isinstance(cell, str)])
             yield Table(
                 frame.iloc[:, :width], headings, self.source, decimal, gaps, None, self.verbatim
             )
@@ -160,7 +175,8 @@ class Grid:
         if self.quoted and self.text.count('"') % 2:
             odd = next(i for i, x in enumerate(rows.lines_of(self.text), 1) if x.count('"') % 2)
             self.source.change(f"{self.source.place(odd)} has a quote that closes nothing.")
-        dialect = Dialect(self.sep, self._decimal(), self.head[0].line - 1, header, self.quoted)
+        decimal = self._decimal([cell for row in self.sample() for cell in row[:SAMPLE_COLUMNS]])
+        dialect = Dialect(self.sep, decimal, self.head[0].line - 1, header, self.quoted)
         start = sum(map(len, islice(rows.lines_of(self.text), first - 1)))
         while start < len(self.text):
             end = self.text.find("\n", start + size) + 1 or len(self.text)
@@ -237,8 +253,7 @@ class Grid:
             line,
         )
 
-    def _decimal(self) -> str | None:
-        cells = [cell for row in self.sample() for cell in row[:SAMPLE_COLUMNS]]
+    def _decimal(self, cells: list[str]) -> str | None:
         marks = {self.options.decimal} if self.options.decimal else decimal_marks(cells)
         if not marks and self.sep == ";" and any(map(GROUPED_BY_COMMA.fullmatch, cells)):
             return ","
@@ -368,8 +383,8 @@ def _quotes_close(text: str, source: Source) -> bool:
 
 def _count_titles(head: list[Row]) -> int:
     """How many rows stand above the table: lone cells, or other lines above an empty one."""
-    widths = [len(trimmed(row.cells)) for row in head]
-    usual, titles = usual_width(trimmed(row.cells) for row in head), 0
+    widths = [filled_width(row.cells) for row in head]
+    usual, titles = max(sorted(set(widths), reverse=True), key=widths.count), 0
     for count, (row, below) in enumerate(pairwise(head[: MAX_TITLES + 1]), 1):
         if widths[count - 1] == usual or row.line == 0:
             break
@@ -377,9 +392,15 @@ def _count_titles(head: list[Row]) -> int:
             widths[count - 1] == 1 and usual > 1 and titles == count - 1
         ):
             titles = count
-    return titles
+    return titles + _heads_headings(
+        [trimmed(row.cells[:SAMPLE_COLUMNS]) for row in head[titles : titles + 3]]
+    )
 
 
-def _is_empty(table: Table, column: int) -> bool:
-    cells = table.frame.iloc[:, column]
-    return bool(delimited.is_blank(cells.iloc[:1]).all() and delimited.is_blank(cells).all())
+def _heads_headings(cells: list[list[str]]) -> bool:
+    """Whether a row with gaps names groups of columns, above a full row of text over numbers."""
+    if len(cells) < 3 or not any(map(is_number, cells[2])) or any(map(is_number, cells[1])):
+        return False
+    upper, lower = cells[:2]
+    has_gaps = not all(upper[1:]) or len(upper) < len(lower) - 1
+    return has_gaps and GAPS.isdisjoint(lower[1:]) and len(lower) == len(cells[2])

@@ -28,10 +28,13 @@ class Row(NamedTuple):
 
 def trimmed(cells: Iterable[str]) -> list[str]:
     """Stripped, and without the empty ones at the end."""
-    kept = [cell.strip() for cell in cells]
-    while kept and not kept[-1]:
-        kept.pop()
+    kept = list(map(str.strip, cells))
+    del kept[filled_width(kept) :]
     return kept
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)
 
 
 def cell_at(cells: Sequence[str], column: int) -> str:

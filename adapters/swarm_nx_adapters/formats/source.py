@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import json
+import logging
 import os
 import zlib
 from collections.abc import Callable
@@ -24,6 +25,8 @@ MAX_EXPANSION, ALWAYS_EXPANDED = 200, 2**26
 # UTF-16 is known by its mark.
 _USUAL_ENCODINGS = ["utf-8", "windows-1252"]
 _ENCODING = option("encoding")
+# We say ourselves when a text cannot be decoded.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 class Decoded(NamedTuple):
@@ -59,11 +62,13 @@ class Source(Origin):
 
         if binary := signatures.binary_format(self.data):
             raise self._unread(binary)
+        if not self.data:
+            raise self.error("the file is empty.")
         given = [self.encoding] if self.encoding else []
         found = UnicodeDammit(self.data, given, user_encodings=_USUAL_ENCODINGS)
         text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
         allowed = given or [*_USUAL_ENCODINGS, "utf-16le", "utf-16be"]
-        if not self.data or text.isspace():
+        if not text or text.isspace():
             raise self.error("the file is empty.")
         if found.contains_replacement_characters or _codec(encoding) not in map(_codec, allowed):
             tried = self.encoding or "UTF-8, UTF-16 or Windows-1252"

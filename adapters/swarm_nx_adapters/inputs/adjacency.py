@@ -1,6 +1,7 @@
 """A matrix as a graph: a square of nodes by nodes, or one side by the other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,10 @@ def _bare(frame: pd.DataFrame) -> bool:
 def from_table(table: Table, options: EdgeOptions, first_number: int = 1) -> RawGraph | None:
     """None if the table is a list of edges. Nodes without names count from `first_number`."""
     chosen = options.source_column or options.target_column or options.weight_column
-    spare = table.width - len(table)
-    if chosen or options.layered or not (spare in (0, 1) or options.bipartite):
+    if chosen or options.layered:
+        return None
+    table = _square_part(table)
+    if (spare := table.width - len(table)) not in (0, 1) and not options.bipartite:
         return None
     if not all(table.parsed[c] or table[c].is_numeric for c in range(1, table.width)):
         return None
@@ -74,6 +77,26 @@ def from_table(table: Table, options: EdgeOptions, first_number: int = 1) -> Raw
     _check_unique(names, "rows", table.origin)
     ones, others = cells.nonzero()
     return from_cells(names, ones, others, cells[ones, others], table.origin, options)
+
+
+def _square_part(table: Table) -> Table:
+    """If one column holds the headings of others: that column, and then those."""
+    if not FEWEST_NAMED <= len(table) < len(table.header):
+        return table
+    for place in (c for c in range(table.width) if not table.parsed[c]):
+        if len(names := set(table[place].names)) == len(table) and names <= set(table.header):
+            kept = [
+                place,
+                *(c for c, name in enumerate(table.header) if name in names and c != place),
+            ]
+            if others := [table.title(c) for c in sorted(set(range(table.width)) - set(kept))]:
+                table.origin.change(
+                    f"Left out columns that are no nodes: {', '.join(others):.200}."
+                )
+            return replace(
+                table, frame=table.frame.iloc[:, kept], header=[*map(table.heading, kept)]
+            )
+    return table
 
 
 def _cells(table: Table, named: bool) -> Floats:

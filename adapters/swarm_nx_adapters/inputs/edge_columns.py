@@ -108,7 +108,7 @@ def _pair_by_values(table: Table, free: list[int], in_doubt: bool) -> list[int]:
     shared = _overlap(table, *first) if set(first) <= set(named) else 0
     if shared:
         # A counter or a clock before the nodes shares some numbers with them too.
-        if table[first[0]].is_numeric and others:
+        if rivals and table[first[0]].is_numeric:
             counter = len(table) >= FEWEST_IN_ORDER and counts_rows(table.numbers(first[:1]))[0]
             for pair, share in rivals.items():
                 if share > 2 * shared or (counter and pair == (first[1], others[0])):
@@ -150,8 +150,7 @@ def _by_chance(table: Table, pair: tuple[int, int]) -> bool:
 
 
 def _has_fractions(column: Column) -> bool:
-    with np.errstate(invalid="ignore"):
-        return bool(2 * (column.numbers % 1 > 0).sum() >= len(column.numbers))
+    return bool(2 * column.fractions.sum() >= len(column.cells))
 
 
 def _holds_times(column: Column) -> bool:
@@ -159,8 +158,8 @@ def _holds_times(column: Column) -> bool:
     if not column.is_numeric:
         return all(map(_DATE_OR_CLOCK.match, column.names))
     least, most = UNIX_SECONDS
-    seconds = (column.numbers / unit for unit in (1, 1000))
-    return any(((least <= each) & (each <= most)).all() for each in seconds)
+    low, high = column.numbers.min(), column.numbers.max()
+    return any(least * unit <= low and high <= most * unit for unit in (1, 1000))
 
 
 def _is_clock(column: Column) -> bool:

@@ -69,8 +69,7 @@ def counts_rows(values: Floats) -> np.ndarray:
 
 def _whole_identifiers(table: Table, numeric: list[int]) -> set[int]:
     values = table.numbers(numeric)
-    with np.errstate(invalid="ignore"):
-        is_whole = ~(values % 1 > 0).any(axis=0) & np.isfinite(values).any(axis=0)
+    is_whole = ~(values > np.floor(values)).any(axis=0) & np.isfinite(values).any(axis=0)
     whole, values = np.array(numeric, int)[is_whole], values[:, is_whole]
     counters = whole[counts_rows(values)].tolist()
     if len(counters) > MOST_COUNTERS:

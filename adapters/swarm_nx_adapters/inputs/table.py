@@ -1,5 +1,6 @@
 """A table from a file, a workbook or the caller: its columns as names and as numbers."""
 
+import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -110,7 +111,9 @@ class Column:
     def distinct(self) -> tuple[np.ndarray, list[Any]]:
         """A code for each row, and the values that the codes stand for."""
         cells, table = self.cells, self.table
-        if table.retyped and table.parsed[self.place]:
+        if table.retyped and (
+            table.parsed[self.place] or (cells.dtype.kind != "S" and cells.hasnans)
+        ):
             cells = table.retyped([cells.name]).iloc[:, 0].loc[cells.index]
         if cells.dtype.kind == "S":
             return factorize_packed(cells.to_numpy())
@@ -177,13 +180,16 @@ class Column:
         )
 
     @property
+    def fractions(self) -> np.ndarray:
+        """For each row, whether it holds a number that is not whole."""
+        if not self.table.parsed[self.place] and not re.search("[.,-]", "".join(self.names)):
+            return np.zeros(len(self.cells), bool)
+        return self.numbers > np.floor(self.numbers)
+
+    @property
     def is_whole(self) -> bool:
         """Whether it holds numbers, and only whole ones."""
-        return (
-            self.is_numeric
-            and not np.isnan(self.numbers).all()
-            and not (self.numbers % 1 > 0).any()
-        )
+        return self.is_numeric and not np.isnan(self.numbers).all() and not self.fractions.any()
 
     def first_stray(self) -> tuple[int, str] | None:
         """Before its numbers are used: ask if they are in doubt, and give any text among them."""
