@@ -11,7 +11,14 @@ import pytest
 from openpyxl import Workbook
 
 import swarm_nx
-from swarm_nx import InputError, InputWarning, read_annotations, read_graph, read_groups, read_matrix
+from swarm_nx import (
+    InputError,
+    InputWarning,
+    read_annotations,
+    read_graph,
+    read_groups,
+    read_matrix,
+)
 from swarm_nx.errors import Question
 from tests.adapters.test_edge_tables import weights_of
 from tests.adapters.test_graph_formats import NODES, edge, gexf, graphml, key
@@ -63,7 +70,9 @@ def test_an_attribute_is_never_taken_for_nodes(write, columns):
     attributes = {"source": ["CTD", "DrugBank"] * 14, "id": range(28), "year": 2001}
     attributes |= {"start": np.arange(28) * 20, "end": np.arange(28) * 20 + 20}
     frame = pd.DataFrame(PAIRS, columns=[name for name in columns if name not in attributes])
-    graph = read_graph(write(frame.assign(**attributes)[columns].to_csv(index=False)), unweighted=True)
+    graph = read_graph(
+        write(frame.assign(**attributes)[columns].to_csv(index=False)), header=True, unweighted=True
+    )
     assert weights_of(graph) == {"-".join(sorted(pair)): 1 for pair in PAIRS}
 
 
@@ -103,7 +112,12 @@ def test_unlike_headings_above_the_same_numbers_are_asked_about():
 
 def test_pandas_numbers_are_a_header_above_other_values(write):
     edges = pd.DataFrame(CLUB) + 1
-    assert read_graph(write(edges.assign(w=0.5).set_axis(range(3), axis=1).to_csv(index=False))).ecount() == 78
+    assert (
+        read_graph(
+            write(edges.assign(w=0.5).set_axis(range(3), axis=1).to_csv(index=False))
+        ).ecount()
+        == 78
+    )
     assert question_of(read_graph, write(edges.to_csv(index=False))).option == "header"
     assert question_of(read_graph, write((edges - 1).to_csv(index=False))).option == "header"
     assert read_graph(write((edges - 1).to_csv(index=False, header=False))).ecount() == 78
@@ -189,7 +203,9 @@ def test_a_sign_that_is_none_is_refused():
 def test_no_file_is_beyond_reach(write, content, name, options):
     path = write(content, name)
     assert weights_of(read_graph(path, **options)) == {"a b-c": 1.5}
-    words = [word for key, value in options.items() for word in (f"--{key.replace('_', '-')}", value)]
+    words = [
+        word for key, value in options.items() for word in (f"--{key.replace('_', '-')}", value)
+    ]
     assert cli_json("inspect", path, "--kind", "network", *words)["facts"]["max_weight"] == 1.5
 
 
@@ -225,7 +241,12 @@ def test_a_column_that_names_no_rows_is_searched(write):
     path = write(pd.DataFrame(RNG.random((12, 4))).add_prefix("x").rename_axis("id").to_csv())
     assert cli_json("clusters", path, "--n-clusters", 2)["columns"] == 4
     assert cli_json("clusters", path, "--n-clusters", 2, "--no-row-names")["columns"] == 5
-    assert cli_json("biclusters", path, "--no-row-names", "--effort", "fast")["n_columns"] == 5
+    assert (
+        cli_json(
+            "biclusters", path, "--no-row-names", "--plot", path.with_suffix(".png"), "--delta", 1
+        )["n_columns"]
+        == 5
+    )
 
 
 def test_a_sheet_is_the_largest_that_shows_or_the_one_asked_for(tmp_path):
@@ -264,22 +285,37 @@ def test_parquet_keeps_ids_in_its_index_and_text_in_bytes(tmp_path):
         ("a.net", '# Infomap\n*Vertices 2\n1 "a"\n2 "b"\n*Links 1\n1 2 3\n', {"a-b": 3}),
         (
             "a.cyjs",
-            json.dumps([{"data": {"id": x}} for x in "ab"] + [{"data": {"source": "a", "target": "b"}}]),
+            json.dumps(
+                [{"data": {"id": x}} for x in "ab"] + [{"data": {"source": "a", "target": "b"}}]
+            ),
             {"a-b": 1},
         ),
         (
             "a.graphml",
-            graphml(NODES + edge(*"ab", '<data key="weight">4.5</data>'), key("weight", "node", "double")),
+            graphml(
+                NODES + edge(*"ab", '<data key="weight">4.5</data>'),
+                key("weight", "node", "double"),
+            ),
             {"a-b": 4.5},
         ),
         (
             "a.graphml",
-            ('<?xml version="1.0" encoding="windows-1251"?>' + graphml('<node id="Я"/>' + edge(*"ЯЯ"))).encode("cp1251"),
+            (
+                '<?xml version="1.0" encoding="windows-1251"?>'
+                + graphml('<node id="Я"/>' + edge(*"ЯЯ"))
+            ).encode("cp1251"),
             {"Я-Я": 1},
         ),
         (
             "a.gexf",
-            gexf(edge(*"ab", "<attvalues>" + '<attvalue for="weight" value="2" timestamp="1"/>' * 2 + "</attvalues>")),
+            gexf(
+                edge(
+                    *"ab",
+                    "<attvalues>"
+                    + '<attvalue for="weight" value="2" timestamp="1"/>' * 2
+                    + "</attvalues>",
+                )
+            ),
             {"a-b": 4},
         ),
     ],
@@ -290,7 +326,9 @@ def test_small_files_as_their_programs_write_them(write, name, content, expected
 
 
 def test_igraphs_numeric_names_are_whole(tmp_path):
-    igraph.Graph([(0, 1)], vertex_attrs={"name": [7157, 672]}).write_graphml(str(tmp_path / "a.xml"))
+    igraph.Graph([(0, 1)], vertex_attrs={"name": [7157, 672]}).write_graphml(
+        str(tmp_path / "a.xml")
+    )
     assert read_graph(tmp_path / "a.xml").vs["name"] == ["7157", "672"]
 
 
@@ -322,7 +360,8 @@ def test_annotations_in_either_direction(write):
     expected = {"g1": {"ko1", "ko2"}, "g2": {"ko1"}}
     assert read_annotations(path, name_column="2") == expected
     assert read_annotations(path, name_column="2", term_column="1") == expected
-    reply = cli_json("enrich", "--genes", "g2", "--annotations", path, "--name-column", 2)
+    path = write("".join(f"ko{i // 5}\tg{i}\n" for i in range(30)))
+    reply = cli_json("enrich", "--genes", "g5,g6,g7", "--annotations", path, "--name-column", 2)
     assert reply["terms"][0]["term"] == "ko1"
 
 

@@ -14,7 +14,10 @@ MONTHS = ["2023-11-01", "2023-12-01", "2024-01-01"]
 
 
 def log(times):
-    return pd.DataFrame([(*pair, time) for pair in ("ab", "bc") for time in times], columns=["source", "target", "time"])
+    return pd.DataFrame(
+        [(*pair, time) for pair in ("ab", "bc") for time in times],
+        columns=["source", "target", "time"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,7 +76,9 @@ def test_several_offsets_become_utc_with_a_note():
 
 
 def test_unnamed_igraph_layers_are_joined_by_id():
-    one, other = (igraph.Graph([(0, 1), (2, 3)], vertex_attrs={"id": [*x]}) for x in ("abcd", "cdba"))
+    one, other = (
+        igraph.Graph([(0, 1), (2, 3)], vertex_attrs={"id": [*x]}) for x in ("abcd", "cdba")
+    )
     assert sorted(map(sorted, bat_layers([one, other]).node_sets())) == [[*"ab"], [*"cd"]]
     other.vs["id"] = [*"aabb"]
     with pytest.raises(InputError, match="same id"):

@@ -170,7 +170,7 @@ CLUB = list(nx.karate_club_graph().edges)
 SUGGESTED_FOR = {
     "arcs": "Source,Target,Type\n" + "".join(f"n{u},n{v},Directed\n" for u, v in CLUB),
     "kinds": "from,to,layer\n" + "".join(f"{u},{v},{'xyz'[v % 3]}\n" for u, v in CLUB),
-    "signs": "from,to,sign,km\n" + "".join(f"{u},{v},{v % 3 and 1 or -1},5\n" for u, v in CLUB),
+    "signs": "from,to,sign,km\n" + "".join(f"{u},{v},{(v % 3 and 1) or -1},5\n" for u, v in CLUB),
     "sides": "% bip\n" + "".join(f"{u} {v} {u % 3 + 1}\n" for u in range(9) for v in range(6)),
     "stray": "a;b;c;d\n" + "".join(f"{i},5;{i % 4};{i * i};{i or 'x'}\n" for i in range(12)),
 }

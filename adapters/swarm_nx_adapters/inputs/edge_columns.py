@@ -191,7 +191,7 @@ def _weight_column(table: Table, taken: list[int | None], signed: bool) -> int |
         for c in others[: 2 * MOST_COMPARED]
         if c not in aside and not np.isnan(table[c].numbers).all()
     ]
-    if table.header:
+    if not all(name.isdecimal() for name in filter(None, table.header)):  # pandas' say nothing
         doubtful = named or [c for c in numeric if _could_weigh(table, c)]
     else:
         after = [c for c in numeric if c > max(end for end in taken[:2] if end is not None)]

@@ -32,10 +32,13 @@ class BiclustersRequest(MatrixInput, EdgeColumns, PaperRequest):
     def read_data(self) -> tuple[Any, list[str]]:
         """The matrix or graph, and notes on how it was read."""
         from swarm_nx_adapters.formats.graphs import read_edges
+        from swarm_nx_adapters.inputs.matrices import as_matrix
 
         named = bool(self.source_column or self.target_column or self.weight_column)
         if not ((named or self.holds_network()) if self.bipartite is None else self.bipartite):
             read = self.read_matrix()
+            if columns := self.kept_columns(read):
+                return as_matrix(read.frame, columns, gaps="allow"), read.notes
             return read.frame, read.notes
         self.refuse_table_options()
         # In a plain list, the first column holds the rows, even if a column has the same name.
@@ -82,7 +85,7 @@ def biclusters(request: BiclustersRequest) -> Outcome[BiclustersReply]:
     data, notes = request.read_data()
     settings = request.settings(swarm_nx_adapters.BiclusterSettings)
     found = swarm_nx_adapters.bat_biclusters(data, settings=settings, **request.search_keywords())
-    found.notes = list(dict.fromkeys([*notes, *found.notes]))
+    found.notes = list(dict.fromkeys([*found.notes, *notes]))
     summary = found.summary(data)
     listed, abridged = _list_top(found, summary.groups)
     return BiclustersReply.of(

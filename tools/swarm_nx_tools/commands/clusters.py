@@ -73,9 +73,10 @@ def clusters(request: ClustersRequest) -> Outcome[ClustersReply]:
 
     data, notes, text = request.read_data()
     settings = request.settings(swarm_nx_adapters.ParticleSettings)
-    found = swarm_nx_adapters.particle_clusters(
-        data, settings=settings, **request.search_keywords()
-    )
+    keywords = request.search_keywords()
+    if request.row_names is False and not keywords["features"]:
+        keywords["features"] = list(data)  # so that none of them is taken for names after all
+    found = swarm_nx_adapters.particle_clusters(data, settings=settings, **keywords)
     data = data if text is None else with_text(data, text)
     found.notes = list(dict.fromkeys([*notes, *found.notes]))
     summary = found.summary(data)
