@@ -184,6 +184,13 @@ def test_a_sign_is_used_under_signed(write, form):
     assert sorted(map(min, found)) == ["n0", "n4"] and "`sign`" in found.notes[0]
 
 
+def test_without_the_weights_the_signs_remain(write):
+    path = write("from,to,sign,weight\na,b,+,5\nb,c,-,7\n")
+    assert read_graph(path, signed=True).es["weight"] == [5, -7]
+    assert read_graph(path, signed=True, unweighted=True).es["weight"] == [1, -1]
+    assert swarm_nx.bat_communities(pd.read_csv(path), signed=True, weight=None).frustration == 0
+
+
 def test_a_sign_that_is_none_is_refused():
     with pytest.raises(InputError, match="the sign 'maybe'"):
         swarm_nx.bat_communities(nx.Graph([(0, 1, {"sign": "maybe"})]), signed=True)

@@ -52,7 +52,7 @@ def edge_roles(table: Table, options: EdgeOptions) -> Roles:
     if options.unweighted and options.min_score is None:
         return Roles(ends, None, layer)
     if weight is None:
-        weight = _weight_column(table, [*ends, layer], options.signed)
+        weight = _weight_column(table, [*ends, layer], options)
     return Roles(ends, weight, layer)
 
 
@@ -178,13 +178,13 @@ def _which_pair(table: Table, first: list[int], rival: tuple[int, int]) -> Quest
     return _which_nodes(table, f"the nodes could be in {', or in '.join(pairs)}.")
 
 
-def _weight_column(table: Table, taken: list[int | None], signed: bool) -> int | None:
+def _weight_column(table: Table, taken: list[int | None], options: EdgeOptions) -> int | None:
     others = [c for c in range(table.width) if c not in taken]
     named = [c for c in headings.headed(table.header, ["weight"]) if c in others]
     named = named or [c for c in headings.headed(table.header, headings.WEIGHTS) if c in others]
     if len(named) == 1:
         return named[0]
-    signs = headings.headed(table.header, [headings.SIGN]) if signed else []
+    signs = headings.headed(table.header, [headings.SIGN]) if options.signed else []
     aside = {*signs, *headings.headed(table.header, headings.TIMES)}
     numeric = [
         c
@@ -206,7 +206,7 @@ def _weight_column(table: Table, taken: list[int | None], signed: bool) -> int |
     if not doubtful:
         return None
     choices = list(map(table.title, doubtful))
-    or_not = "" if signed else f", or {option('unweighted', True)}"
+    or_not = "" if options.needs_weights else f", or {option('unweighted', True)}"
     raise table.question(
         f"{table.named(doubtful[0])} holds numbers, which may or may not be weights. Give "
         f"{option('weight_column', choices[0])} to use them{or_not}."

@@ -43,6 +43,8 @@ class Signed:
 
 @dataclass
 class EdgeOptions(Signed, EdgeMeaning):
+    needs_weights: bool = False
+    """Whether the weights are the data, so that ignoring them is no remedy."""
     layered: bool = False
     """Whether each edge must have a layer or time, which becomes its attribute `LAYER`."""
     layer_column: str | None = None

@@ -162,15 +162,19 @@ def check_weights(
     return weights
 
 
-def with_signs(weights: Floats | None, signs: Sequence[Any]) -> Floats:
-    """The weights times an attribute `sign`. Weights that have signs already stay as they are."""
+def with_signs(
+    weights: Floats | None, signs: Sequence[Any], weighted_by: str = ""
+) -> tuple[Floats, str]:
+    """The weights times an attribute `sign`, and the words for that. Negative ones have theirs."""
     if weights is not None and (weights < 0).any():
-        return weights
+        return weights, weighted_by
     values = np.array([_SIGNS.get(str(sign).strip().lower(), np.nan) for sign in signs])
     if np.isnan(values).any():
         odd = signs[int(np.isnan(values).argmax())]
         raise InputError(f"An edge has the sign {odd!r:.40}. Give each edge 1 or -1, or + or -.")
-    return values if weights is None else weights * values
+    if weights is None:
+        return values, "`sign`"
+    return weights * values, f"{weighted_by} times `sign`"
 
 
 def reading_line(count: int, directed: bool, read_from: str, weighted_by: str | None) -> Message:

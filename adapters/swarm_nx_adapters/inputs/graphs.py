@@ -39,6 +39,8 @@ def as_edges(graph: AnyGraph, weight: Hashable | None, signed: bool = False) -> 
     if isinstance(graph, EdgeList):
         if weight is not None and not signed and graph.has_negative_weights:
             _checked(graph.weights, graph.nodes, graph.sources, graph.targets, _NO_WEIGHTS, signed)
+        if weight is None and signed and SIGN in graph.edge_attributes:
+            return replace(graph, weights=with_signs(None, graph.edge_attributes[SIGN])[0])
         return replace(graph, weights=None) if weight is None else graph
     if is_instance(graph, "networkx", "Graph"):
         return _from_networkx(graph, weight, signed)
@@ -156,7 +158,7 @@ def from_igraph(
             raise InputError(f"Got {len(values)} weights for {len(sources)} edges; give one each.")
         weights = _checked(values, nodes, sources, targets, switch_off, signed)
     if signed and SIGN in graph.edge_attributes():
-        weights, weighted_by = _signed(weights, weighted_by, graph.es[SIGN])
+        weights, weighted_by = with_signs(weights, graph.es[SIGN], weighted_by)
     by = None if weights is None else weighted_by
     line = reading_line(len(sources), graph.is_directed(), "an igraph graph", by)
     notes = notes_of(graph)
@@ -166,13 +168,6 @@ def from_igraph(
         notes = (line, *notes[1:])
     edges = EdgeList(nodes, sources, targets, weights, graph.is_directed(), notes=notes)
     return replace(edges, from_table="from_table" in graph.attributes())
-
-
-def _signed(weights: Any, weighted_by: str, signs: Sequence[Any]) -> tuple[Any, str]:
-    signed = with_signs(weights, signs)
-    if signed is weights:
-        return weights, weighted_by
-    return signed, f"`{SIGN}`" if weights is None else f"{weighted_by} times `{SIGN}`"
 
 
 def _igraph_ends(graph: Any, mode: str) -> tuple[Indices, Indices]:
@@ -225,7 +220,7 @@ def _from_networkx(graph: Any, weight: Hashable | None, signed: bool) -> EdgeLis
         raise _no_such_attribute(weight, list(data[0]), _NO_WEIGHTS)
     weighted_by = f"`{weight}`"
     if signed and any(SIGN in each for each in data):
-        weights, weighted_by = _signed(weights, weighted_by, [each.get(SIGN) for each in data])
+        weights, weighted_by = with_signs(weights, [each.get(SIGN) for each in data], weighted_by)
     by, directed = None if weights is None else weighted_by, graph.is_directed()
     line = reading_line(len(sources), directed, "a networkx graph", by)
     return EdgeList(nodes, sources, targets, weights, directed, rank, notes=(line,))

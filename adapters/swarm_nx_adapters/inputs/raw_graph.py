@@ -68,15 +68,14 @@ def settle(raw: RawGraph, origin: Origin, options: EdgeOptions) -> EdgeList:
     raw = replace(raw, sources=as_indices(raw.sources), targets=as_indices(raw.targets))
     if len(raw.one_way):
         raw = _with_one_direction(raw, origin, options)
-    signs = [name for name in raw.edge_attributes if plain_word(name) == SIGN]
-    if options.signed and signs:
-        raw = _with_signs(raw, signs[0], origin, options)
     if options.min_score is not None and not raw.filtered:
         raw = _above_min_score(raw, origin, options.min_score, options.signed)
-    if raw.weights is None or options.unweighted:
-        raw = replace(raw, weights=None)
-    else:
-        raw = replace(raw, weights=_checked(raw, origin, options.signed))
+    ignored = raw.weights is None or options.unweighted
+    raw = replace(raw, weights=None if ignored else _checked(raw, origin, options.signed))
+    signs = [name for name in raw.edge_attributes if plain_word(name) == SIGN]
+    if options.signed and signs:
+        weights, words = with_signs(raw.weights, raw.edge_attributes[signs[0]], raw.weights_from)
+        raw = replace(raw, weights=weights, weights_from=words)
     directed = raw.directed if options.directed is None else options.directed
     backward = (raw.sources > raw.targets) & (not directed)
     sources, targets = raw.sources, raw.targets
@@ -102,17 +101,6 @@ def settle(raw: RawGraph, origin: Origin, options: EdgeOptions) -> EdgeList:
         notes=(line, *origin.notes),
         edge_attributes=raw.edge_attributes,
     )
-
-
-def _with_signs(raw: RawGraph, name: str, origin: Origin, options: EdgeOptions) -> RawGraph:
-    if options.unweighted:
-        raise origin.error(f"{_UNWEIGHTED} would drop the signs under `{name}`. Leave it out.")
-    weights = None if raw.weights is None else _checked(raw, origin, signed=True)
-    signed = with_signs(weights, raw.edge_attributes[name])
-    if signed is weights:
-        return raw
-    words = f"`{name}`" if weights is None else f"{raw.weights_from} times `{name}`"
-    return replace(raw, weights=signed, weights_from=words)
 
 
 def _with_layers(raw: RawGraph, origin: Origin, options: EdgeOptions) -> RawGraph:

@@ -43,7 +43,9 @@ class BiclustersRequest(MatrixInput, EdgeColumns, PaperRequest):
         self.refuse_table_options()
         # In a plain list, the first column holds the rows, even if a column has the same name.
         directed = None if self.holds_network(by_rows=False) else True
-        options = self.graph_options(directed=directed, bipartite=False, signed=True)
+        options = self.graph_options(
+            directed=directed, bipartite=False, signed=True, needs_weights=True
+        )
         return read_edges(self.path, options), []
 
 

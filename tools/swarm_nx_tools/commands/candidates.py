@@ -69,7 +69,7 @@ def candidates(request: CandidatesRequest) -> Outcome[CandidatesReply]:
         settings=request.settings(swarm_nx_adapters.ParticleSettings),
         **request.search_keywords(),
     )
-    found.notes = list(dict.fromkeys([*read.notes, *found.notes]))
+    found.notes = list(dict.fromkeys([*found.notes, *read.notes]))
     return CandidatesReply.of(
         found,
         None,

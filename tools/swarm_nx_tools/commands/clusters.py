@@ -78,7 +78,7 @@ def clusters(request: ClustersRequest) -> Outcome[ClustersReply]:
         keywords["features"] = list(data)  # so that none of them is taken for names after all
     found = swarm_nx_adapters.particle_clusters(data, settings=settings, **keywords)
     data = data if text is None else with_text(data, text)
-    found.notes = list(dict.fromkeys([*notes, *found.notes]))
+    found.notes = list(dict.fromkeys([*found.notes, *notes]))
     summary = found.summary(data)
     listed, abridged = list_groups(summary.groups, 3500, TYPICAL_ROWS)
     return ClustersReply.of(

@@ -140,7 +140,7 @@ def _with_column(
     values = [1 if x is None else x for x in attributes.get(weight, ())]
     weights = np.array(values, float) if values and edges.weights is not None else None
     if signed and SIGN in attributes:
-        weights = with_signs(weights, attributes[SIGN])
+        weights = with_signs(weights, attributes[SIGN])[0]
     edges = replace(edges, sources=ends[:, 0], targets=ends[:, 1], weights=weights)
     return edges, attributes[column]
 
