@@ -4,6 +4,7 @@ A declaration is a field of a dataclass. It checks the Python function's argumen
 and becomes the command's option and the tool's parameter.
 """
 
+import re
 import sys
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, fields
@@ -13,7 +14,7 @@ from math import inf
 from numbers import Integral, Real
 from textwrap import fill
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar, Union, cast, get_args, get_origin
 
 from swarm_nx.errors import InputError, option
 from swarm_nx.record import Effort, Variant
@@ -24,9 +25,9 @@ T = TypeVar("T")
 
 class Rule(NamedTuple):
     help: str = ""
-    """One line. It sits in every agent's context, so it is short."""
+    """What it does, in a sentence that is clear alone, since an agent gets no more."""
     more: str = ""
-    """What the docstring adds."""
+    """Its default and when to change it, which the docstring and `--help` add."""
     at_least: float | str | None = None
     """A number, or the name of another field."""
     above: float | None = None
@@ -116,16 +117,34 @@ def published_settings(variant: Variant, given: T | None, kind: type[T]) -> T | 
 
 @dataclass
 class RunOptions:
-    effort: Effort = declare("normal", "How long to search.", "It counts work, not seconds.")
-    time_limit: float | None = declare(
-        None, "Most seconds.", "Then the best so far is returned. Compilation aside.", above=0
+    effort: Effort = declare(
+        "normal",
+        "How long to search.",
+        "Choose fast for a first look at a large input, and thorough for the last digits. "
+        "Effort counts work, not seconds, so a seed gives the same result however busy the "
+        "machine is.",
     )
-    n_jobs: int | None = declare(None, "Threads; -1 is all.", "None is one, as in joblib.")
+    time_limit: float | None = declare(
+        None,
+        "Stop after this many seconds, with the best result so far.",
+        "Compiling does not count, and the first round always finishes. By default there is no "
+        "limit.",
+        above=0,
+    )
+    n_jobs: int | None = declare(
+        None,
+        "The number of threads, or -1 for all cores.",
+        "The result does not depend on it. None means one thread, as in joblib.",
+    )
 
 
 @dataclass
 class PaperOptions(RunOptions):
-    variant: Variant = declare("refined", "published is the paper's.")
+    variant: Variant = declare(
+        "refined",
+        "Run our refined algorithm, or the one that its paper published.",
+        "Choose published only to reproduce the paper.",
+    )
 
 
 def _alternatives(kind: Any) -> tuple[Any, ...]:
@@ -155,14 +174,23 @@ def _in_words(kind: type, rule: Rule) -> str:
 
 
 def _documented(target: T, declarations: Any, before: str, heading: str = "") -> T:
+    """Add the declared options to a docstring's parameters, all in the signature's order."""
     entries = heading
-    for each in sorted(fields(declarations), key=lambda f: f.name in vars(RunOptions)):
+    for each in fields(declarations):
         kinds = " or ".join(map(_type_name, _alternatives(each.type)))
         text = "{0.help} {0.more}".format(each.metadata["rule"])
         entries += f"{each.name} : {kinds}, default {each.default!r}\n"
         entries += fill(text, 96, initial_indent="    ", subsequent_indent="    ") + "\n"
-    text = cleandoc(target.__doc__ or "")
-    target.__doc__ = text.replace(f"\n{before}\n---", f"{entries}\n{before}\n---", 1)
+    text = cleandoc(target.__doc__ or "").replace(
+        f"\n{before}\n---", f"{entries}\n{before}\n---", 1
+    )
+    places = {name: place for place, name in enumerate(signature(cast(Any, target)).parameters)}
+
+    def in_order(section: re.Match[str]) -> str:
+        listed = re.findall(r"(?m)^(\**(\w+).*\n(?:    .*\n)*)", section[0])
+        return "".join(entry for entry, name in sorted(listed, key=lambda x: places[x[1]]))
+
+    target.__doc__ = re.sub(r"(?<=Parameters\n----------\n)(?:.+\n)+", in_order, text, count=1)
     return target
 
 

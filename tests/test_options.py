@@ -1,6 +1,7 @@
 """Each option is declared once; signatures, docstrings, commands and messages follow from that."""
 
 import pickle
+import re
 from dataclasses import fields
 from inspect import signature
 
@@ -10,6 +11,7 @@ import pytest
 
 import swarm_nx
 from swarm_nx_tools.commands import NAMES, command_named, models_of
+from swarm_nx_tools.request import Role
 from tests.support import call_tool, cli
 
 FUNCTIONS = [f for name in dir(swarm_nx) if hasattr(f := getattr(swarm_nx, name), "declarations")]
@@ -93,3 +95,28 @@ def test_each_interface_spells_an_option_its_own_way(tmp_path):
 def test_a_name_that_looks_like_an_option_stays_as_it_is(tmp_path):
     served = call_tool(tmp_path, "communities", edges=[["--no-header", "seed=", -1]])
     assert "'--no-header', 'seed='" in served.content[0].text
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_help_lists_every_option_once_with_the_everyday_ones_first(name):
+    text, model = cli(name, "--help").output, models_of(command_named(name))[0]
+    listed = re.findall(r"(?m)^  --([\w-]+)", text)
+    offered = {
+        key for key, each in model.model_fields.items() if Role.MCP_ONLY not in each.metadata
+    }
+    assert {x.replace("-", "_") for x in listed} >= offered - {"path"}
+    assert len(listed) == len(set(listed))
+    if "resolution" in offered:
+        assert listed[0] == "resolution"
+
+
+@pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)
+def test_the_reference_lists_parameters_in_the_signatures_order(function):
+    section = function.__doc__.split("Parameters\n----------\n")[1].split("\n\n")[0]
+    listed = re.findall(r"(?m)^\w+", section)
+    assert listed == [name for name in signature(function).parameters if name in listed]
+
+
+def test_a_tool_takes_the_rare_options_that_its_schema_leaves_out(tmp_path):
+    assert not call_tool(tmp_path, "communities", path="example:karate", islands=2).is_error
+    assert call_tool(tmp_path, "communities", path="example:karate", isles=2).is_error

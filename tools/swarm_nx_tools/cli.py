@@ -25,6 +25,7 @@ from swarm_nx.errors import InputError, Mention, printable, spelt
 from swarm_nx.progress import ProgressBar
 from swarm_nx_tools.commands import NAMES, Command, command_named, field_order, models_of
 from swarm_nx_tools.delivery import execute
+from swarm_nx_tools.help import SectionedCommand, help_text
 from swarm_nx_tools.request import Caller, Role
 
 BAD_INPUT = 2
@@ -42,7 +43,9 @@ class _Commands(TyperGroup):
         # For a slip of the finger, typer suggests the nearest of those that are loaded.
         for name in [cmd_name] if cmd_name in NAMES else NAMES:
             command, alone = command_named(name), typer.Typer(**_PLAIN)
-            alone.command(name, help=getdoc(command))(_as_typer_command(command))
+            alone.command(name, cls=SectionedCommand, help=getdoc(command))(
+                _as_typer_command(command)
+            )
             self.commands[name] = typer.main.get_command(alone)
         return super().get_command(ctx, cmd_name)
 
@@ -111,7 +114,9 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
         parameters.append(
             Parameter("scheduler", Parameter.KEYWORD_ONLY, default=None, annotation=option)
         )
-    flag = Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")]
+    flag = Annotated[
+        bool, typer.Option("--json", help="Print the reply as JSON, for a script to read.")
+    ]
     parameters.append(Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=flag))
     run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
@@ -120,7 +125,7 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
 
 def _parameter(name: str, field: FieldInfo) -> Parameter:
     if name == "path":
-        annotation: Any = Annotated[str | None, typer.Argument(help=field.description)]
+        annotation: Any = Annotated[str | None, typer.Argument(help=help_text(field))]
         # MCP may have inline data in its place, but the command line needs a path.
         absent = None if Role.OPTIONAL in field.metadata else Parameter.empty
         return Parameter(name, Parameter.KEYWORD_ONLY, default=absent, annotation=annotation)
@@ -128,7 +133,7 @@ def _parameter(name: str, field: FieldInfo) -> Parameter:
     names = [as_flag(Mention(name))] if field.default is False else []
     # typer has no unions. The request reads "auto" or a number from the text.
     kind = str if float in get_args(field.annotation) and field.default else field.annotation
-    annotation = Annotated[kind, typer.Option(*names, help=field.description)]
+    annotation = Annotated[kind, typer.Option(*names, help=help_text(field))]
     default = Parameter.empty if field.is_required() else field.default
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 

@@ -11,8 +11,8 @@ from pydantic import Field, WithJsonSchema
 
 from swarm_nx.errors import Change, InputError, option
 from swarm_nx_adapters.formats.options import FileOptions, ReadEdges, ReadGraph, ReadTable
-from swarm_nx_adapters.inputs.table_options import COUNTS_HELP, Scale
-from swarm_nx_tools.request import InputFile, Request, Role, offering
+from swarm_nx_adapters.inputs.table_options import Scale
+from swarm_nx_tools.request import InputFile, Request, Role, explained, offering
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,8 +73,8 @@ class GraphFileOptions(EdgeColumns):
 class TableInput(TextOptions):
     """A table of any kind, with its text columns."""
 
-    path: InputFile = Field(
-        description="CSV, TSV, xlsx, Parquet, GCT or GEO file, or example:NAME."
+    path: InputFile = explained(
+        ..., "A table in a CSV, TSV, Excel, Parquet, GCT or GEO file, or example:NAME."
     )
 
     def holds_network(self, by_rows: bool = True) -> bool:
@@ -93,8 +93,16 @@ class TableInput(TextOptions):
 class MatrixInput(TableInput):
     """A matrix of measurements, such as gene expression."""
 
-    transpose: bool = Field(False, description="Swap rows and columns.")
-    symbols: InputFile = Field(None, description="Gene symbols: a GPL table, or probe and symbol.")
+    transpose: bool = explained(
+        False,
+        "Swap rows and columns.",
+        "Give it to work on the samples of an expression matrix instead of its genes.",
+    )
+    symbols: InputFile = explained(
+        None,
+        "A file that gives each probe's gene symbol.",
+        "It may be the platform's GPL table from GEO, or two columns of probe and symbol.",
+    )
 
     def refuse_table_options(self) -> None:
         names = *_TABLE_FIELDS, "counts", "log2", "symbols"
@@ -136,23 +144,43 @@ class MatrixInput(TableInput):
 
 @offering(ReadTable)
 class GraphInput(GraphFileOptions):
-    path: InputFile = Field(
+    path: InputFile = explained(
         None,
-        description="A network, a table, or example:karate.",
+        "A network's file, or example:karate.",
+        "With `neighbors`, it is a table whose similar rows are joined.",
     )
-    edges: Annotated[list[Edge] | None, Role.MCP_ONLY] = Field(
+    edges: Annotated[list[Edge] | None, Role.MCP_ONLY] = explained(
+        None, "Instead of a path: rows of source, target and perhaps weight."
+    )
+    neighbors: int | None = explained(
         None,
-        description="Or rows of source, target[, weight].",
+        "Read the file as a table, and join each row to this many nearest neighbours.",
+        "15 is a usual choice.",
+        ge=1,
     )
-    neighbors: int | None = Field(None, ge=1, description="Join a table's rows to so many.")
-    metric: Literal["euclidean", "correlation", "cosine"] | None = Field(
-        None, description="Of rows; see also min_score."
+    metric: Literal["euclidean", "correlation", "cosine"] | None = explained(
+        None,
+        "How the distance between rows is measured.",
+        "The default is euclidean. Choose correlation for profiles such as genes, and give "
+        "`min_score` to join all rows that correlate at least so much.",
     )
-    log2: bool | None = Field(None, description="Take log2.")
-    counts: bool | None = Field(None, description=COUNTS_HELP)
-    scale: Scale = Field("auto", description="What to standardise.")
-    transpose: bool = Field(False, description="Join columns instead.")
-    drop_missing: bool = Field(False, description="Drop rows with gaps.")
+    log2: bool | None = explained(
+        None,
+        "Take log2 of the table's values first.",
+        "Give it for intensities that span several powers of ten.",
+    )
+    counts: bool | None = explained(
+        None,
+        "Treat the table's values as sequencing read counts, and normalise them.",
+        "By default counts are recognised by their values.",
+    )
+    scale: Scale = explained(
+        "auto",
+        "Whether to standardise the table's columns, its rows or nothing.",
+        "With auto, columns are standardised if their spreads differ widely.",
+    )
+    transpose: bool = explained(False, "Join the table's columns instead of its rows.")
+    drop_missing: bool = explained(False, "Leave out the table's rows that have a missing value.")
 
     def holds(self) -> str:
         return "nodes"

@@ -37,6 +37,20 @@ OutputFile = Annotated[str | None, Role.OUTPUT_FILE]
 
 
 @dataclass(frozen=True)
+class Advice:
+    """What `--help` adds to a field's description: its default, and when to change it."""
+
+    text: str
+
+
+def explained(default: Any, description: str, advice: str = "", **constraints: Any) -> Any:
+    """A request's field. The description must be clear alone, since agents get no more."""
+    described = Field(default, description=description, **constraints)
+    described.metadata.append(Advice(advice))
+    return described
+
+
+@dataclass(frozen=True)
 class Outcome(Generic[AnyReply]):
     reply: AnyReply
     result: Any = None
@@ -161,7 +175,7 @@ def offering(declarations: Any) -> Callable[[type[AnyRequest]], type[AnyRequest]
                 if bound is not None and each.type is not bool
             }
             default = [] if is_list else each.default
-            described = Field(default, description=rule.help, json_schema_extra=extra)
+            described = explained(default, rule.help, rule.more, json_schema_extra=extra)
             if each.name not in request.model_fields:
                 added[each.name] = list[str] if is_list else each.type, described
         return create_model(
@@ -172,18 +186,22 @@ def offering(declarations: Any) -> Callable[[type[AnyRequest]], type[AnyRequest]
 
 
 class FileRequest(Request):
-    output: OutputFile = Field(None, description="Write it all: .tsv .csv .xlsx.")
-    overwrite: Annotated[bool, Role.MCP_ONLY] = Field(False, description="May replace files.")
+    output: OutputFile = explained(None, "Write the whole table to this .tsv, .csv or .xlsx file.")
+    overwrite: Annotated[bool, Role.MCP_ONLY] = explained(
+        False, "Allow an existing file to be replaced."
+    )
 
 
 class OutputRequest(FileRequest):
-    output: OutputFile = Field(
+    output: OutputFile = explained(
         None,
-        description="A .tsv .csv .xlsx .json .html .gmt .graphml .gexf.",
+        "Write the whole result to this file: .tsv, .csv, .xlsx, .json, .html, .gmt, .graphml "
+        "or .gexf.",
+        "Choose .json to open the result again later, and .html for a report to pass on.",
     )
-    per_group: bool = Field(False, description="One row a group.")
-    plot: OutputFile = Field(None, description="A .png .svg .pdf.")
-    picture: Annotated[bool, Role.MCP_ONLY] = Field(False, description="Return a picture.")
+    per_group: bool = explained(False, "Write a row for each group, not for each member.")
+    plot: OutputFile = explained(None, "Draw the result to this .png, .svg or .pdf file.")
+    picture: Annotated[bool, Role.MCP_ONLY] = explained(False, "Return a picture of the result.")
 
     def holds(self) -> str:
         """What the result holds: "nodes", "groups" of other things, "blocks", "levels", "rows".
@@ -194,8 +212,16 @@ class OutputRequest(FileRequest):
 
 
 class SearchRequest(OutputRequest):
-    seed: int | None = Field(None, ge=0, description="Repeats a run.")
-    n_jobs: int = Field(-1, description="Threads; -1 is all.")
+    seed: int | None = explained(
+        None,
+        "The seed of the random choices.",
+        "Every result reports its seed, and giving that seed repeats the result. By default a "
+        "new one is drawn.",
+        ge=0,
+    )
+    n_jobs: int = explained(
+        -1, "The number of threads, or -1 for all cores.", "The result does not depend on it."
+    )
 
     def search_keywords(self) -> dict[str, Any]:
         """Ask once the input is read, since that takes time."""
@@ -206,7 +232,11 @@ class SearchRequest(OutputRequest):
 
 
 class PaperRequest(SearchRequest):
-    set: list[str] = Field([], description="NAME=VALUE, if published.")
+    set: list[str] = explained(
+        [],
+        "Set a parameter of the published variant, as NAME=VALUE.",
+        "Repeat it for several. The reference lists each paper's parameters.",
+    )
 
     def settings(self, kind: type) -> Any:
         """The paper's parameters, given their class."""

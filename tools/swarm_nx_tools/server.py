@@ -19,6 +19,7 @@ from swarm_nx.errors import InputError, Mention, spelt
 from swarm_nx.record import Step
 from swarm_nx_tools.commands import NAMES, Command, command_named, field_order, models_of
 from swarm_nx_tools.delivery import execute
+from swarm_nx_tools.reading import GraphInput
 from swarm_nx_tools.replies import SearchReply
 from swarm_nx_tools.request import Caller
 from swarm_nx_tools.root import choose_root, confined
@@ -39,11 +40,16 @@ A table: `clusters` for groups of rows, `biclusters` for rows that agree over so
 A reply lists only the top of its result. Its `result_id` works as a path: give it to `result` \
 to page, look up or describe nodes, draw or save, to `enrich` to name its groups, or to \
 `evaluate` to score it. Its `seed` repeats the run.
-How to read a file (`header`, `encoding`, `directed` and the like) is detected unless you say. \
-`picture` returns an image, and only `overwrite` lets a file be replaced."""
-# Most tools have these, and their help would only say their names again in each.
-SELF_EXPLANATORY = {"directed", "drop_missing", "encoding", "header", "unweighted"}
-SELF_EXPLANATORY |= {"effort", "n_jobs", "overwrite", "picture", "seed"}
+How to read a file is worked out unless you say: `header`, `sep`, `decimal`, `skip_rows` (lines \
+above the table), `format`, `sheet`, `directed`. `picture` returns an image, and only `overwrite` \
+lets a file be replaced. A message may name a rare argument that a schema leaves out, such as \
+`interactions` or `log2`; the tool takes it all the same."""
+# Most tools have these. The instructions explain them once, where their names do not.
+SELF_EXPLANATORY = {"header", "sep", "decimal", "skip_rows", "format", "sheet", "directed"}
+SELF_EXPLANATORY |= {"encoding", "unweighted", "effort", "overwrite", "picture", "seed"}
+# Tools take these, but do not list them: every schema sits in the agent's context.
+RARE = {"interactions", "islands", "n_jobs", "set"}
+RARE_FOR_NETWORKS = {"counts", "drop_missing", "log2", "scale"}
 
 
 def serve(root: Path | None, port: int | None) -> None:
@@ -148,6 +154,9 @@ def _as_tool(command: Command, root: Path | None, store: Store) -> Tool:
     arguments.model_config.update(model.model_config)
     arguments.model_rebuild(force=True)
     tool.parameters = _compact(arguments.model_json_schema())
+    del tool.parameters["additionalProperties"]
+    for name in RARE | RARE_FOR_NETWORKS if issubclass(model, GraphInput) else RARE:
+        tool.parameters["properties"].pop(name, None)
     for name, field in tool.parameters["properties"].items():
         _drop_the_implied(name, field)
     tool.fn_metadata.output_schema = _compact(tool.fn_metadata.output_schema)
@@ -189,7 +198,7 @@ def _compact(schema: Any) -> Any:
 
 def _drop_the_implied(name: str, field: dict[str, Any]) -> None:
     """Leaving an argument out says the same as null, and a switch is off unless given."""
-    description = field.pop("description", "").removesuffix(" Default: detected.")
+    description = field.pop("description", "")
     if description and name not in SELF_EXPLANATORY:
         field["description"] = description
     if field.get("default") is False:

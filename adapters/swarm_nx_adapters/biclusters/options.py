@@ -17,26 +17,36 @@ MAX_BICLUSTERS = 5000
 class BiclusterOptions(LevelOptions, PaperOptions):
     n_biclusters: int | None = declare(
         None,
-        "The most to find. Default: 60; in other modes 100.",
-        "If you give it and fewer are found, a warning says why.",
+        "The most biclusters to find.",
+        "The default is 60, or 100 in the residue and significant modes. If you give a number "
+        "and fewer are found, a warning says why.",
         at_least=1,
         at_most=MAX_BICLUSTERS,
     )
     mode: Literal["coexpression", "residue", "significant"] | None = declare(
         None,
-        "Rows that correlate (the default); blocks under delta; or tight blocks that beat chance.",
-        "Only the residue mode finds some in noise too. `delta`, `flat_rows` and the published "
-        "variant belong to it, and choose it if no mode is given.",
+        "What to find: rows that correlate (coexpression, the default), large blocks with a "
+        "residue below delta (residue), or tight blocks that beat chance (significant).",
+        "Only the residue mode finds blocks in noise too. It is chosen for you if you give "
+        "`delta`, `flat_rows` or the published variant and no mode.",
     )
     delta: float | None = declare(
         None,
-        "Limit on the mean squared residue. Default: automatic.",
-        "That is a third of the median row's, so that rescaling the matrix changes nothing.",
+        "In the residue mode, the largest mean squared residue of a bicluster.",
+        "Lower it for tighter, smaller blocks. The default is a third of the median row's "
+        "residue, so that rescaling the matrix changes nothing.",
         above=0,
     )
     max_overlap: float = declare(
-        DEFAULT_OVERLAP, "Largest Jaccard index between two biclusters.", at_least=0, at_most=0.99
+        DEFAULT_OVERLAP,
+        "The largest share of their cells that two biclusters may have in common.",
+        "It is their Jaccard index. Lower it for biclusters that are more distinct.",
+        at_least=0,
+        at_most=0.99,
     )
     flat_rows: bool = declare(
-        False, "Admit rows whose variance is under delta.", "They pass with no pattern."
+        False,
+        "In the residue mode, admit rows whose variance is below delta.",
+        "Such rows fit any block without following its pattern, so give this only to compare "
+        "with programs that admit them.",
     )

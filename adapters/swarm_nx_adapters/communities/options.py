@@ -15,8 +15,9 @@ MIN_REWIRINGS = 5
 class SweepOptions(RunOptions):
     objective: Literal["modularity", "cpm"] = declare(
         "modularity",
-        "cpm is the constant Potts model, whose resolution is an edge density.",
-        "On a directed graph, modularity is directed modularity.",
+        "The score to maximise: modularity, or the constant Potts model (cpm).",
+        "Choose cpm to ask for a least density of edges, which `resolution` then gives. On a "
+        "directed graph, modularity is directed modularity.",
     )
 
 
@@ -24,35 +25,61 @@ class SweepOptions(RunOptions):
 class CommunityOptions(Signed, SweepOptions):
     bipartite: bool | None = declare(
         None,
-        "The ends are two sides.",
-        "Modularity is then Barber's, and G may be rows by columns. None is as a file declares.",
+        "Treat the graph as bipartite.",
+        "Modularity is then Barber's, which expects no edges within a side, and a matrix may "
+        "have the two sides as its rows and columns. By default, a graph is bipartite if its "
+        "file says so.",
     )
     resolution: float | Literal["auto"] = declare(
         1.0,
-        "Higher gives smaller communities. Use auto for an observed network.",
-        "auto finds the partition with the most evidence, in which large and small communities "
-        "can lie side by side. For cpm without weights, a number belongs below 1.",
+        "A higher number gives smaller communities. Give auto for an observed network.",
+        "With auto, the search finds the partition with the most evidence, in which large and "
+        "small communities can lie side by side, and it finds none in a random graph. For cpm "
+        "without weights, the number belongs below 1.",
         at_least=0,
     )
     n_communities: int | None = declare(
         None,
-        "Exactly this many communities.",
-        "Like the sizes, it is met even where that leaves a community disconnected.",
+        "Find exactly this many communities.",
+        "By default the search chooses their number. Like the limits on size, it is met even "
+        "where that leaves a community disconnected.",
         at_least=1,
     )
-    min_size: int | None = declare(None, "Fewest nodes in a community.", at_least=1)
-    max_size: int | None = declare(None, "Most nodes in a community.", at_least=1)
+    min_size: int | None = declare(
+        None,
+        "The fewest nodes that a community may have.",
+        "By default a node may stand alone.",
+        at_least=1,
+    )
+    max_size: int | None = declare(
+        None,
+        "The most nodes that a community may have.",
+        "By default there is no limit.",
+        at_least=1,
+    )
     stability: int = declare(
-        0, "Extra runs, for node confidence and a consensus.", at_least=2, at_most=MAX_RUNS
+        0,
+        "Repeat the search this many times, to learn how sure each node's community is.",
+        "The result then has a confidence for each node, and a consensus of the runs. Ten runs "
+        "are usually enough.",
+        at_least=2,
+        at_most=MAX_RUNS,
     )
     rewirings: int = declare(
         0,
-        "Random graphs (5 or more) to test for structure.",
-        "They keep the degrees, and give ``.significance``.",
+        "Test the communities against this many random graphs, at least 5.",
+        "The random graphs keep each node's degree. Give 19 or more for a p-value of 0.05 to be "
+        "possible.",
         at_least=MIN_REWIRINGS,
         at_most=MAX_RUNS,
     )
-    islands: int = declare(1, "Independent swarms to recombine.", at_least=1, at_most=MAX_RUNS)
+    islands: int = declare(
+        1,
+        "Run this many independent searches, and combine the best parts of their results.",
+        "Raise it to put the cores of a dask cluster to work on one partition.",
+        at_least=1,
+        at_most=MAX_RUNS,
+    )
 
 
 @dataclass

@@ -16,30 +16,40 @@ TABLE_OPTIONS = "header", "sep", "decimal", "skip_rows"
 @dataclass
 class FileOptions:
     encoding: str | None = declare(
-        None, "The text's encoding, such as cp1251.", "None tries UTF-8, UTF-16 and Windows-1252."
+        None,
+        "The text's encoding, such as cp1251.",
+        "By default UTF-8, UTF-16 and Windows-1252 are tried. Give it if names come out garbled.",
     )
     header: bool | None = declare(
-        None, "Whether the first row names the columns.", "None works it out, or asks."
+        None,
+        "Whether the first row names the columns.",
+        "By default this is worked out from the values, and you are asked if they leave doubt.",
     )
     sep: str | None = declare(
-        None, "The character between cells, or tab or space.", "None works it out."
+        None,
+        "The character between cells, or the word tab or space.",
+        "By default it is worked out from the first rows.",
     )
     decimal: Literal[".", ","] | None = declare(
-        None, "The decimal mark.", "None works it out, and asks about a number such as 1,234."
+        None,
+        "The decimal mark.",
+        "By default it is worked out, and you are asked about a number such as 1,234.",
     )
     skip_rows: int | None = declare(
         None,
         "The number of lines above the table.",
-        "None skips titles that stand alone or above an empty line.",
+        "By default, titles are skipped if they stand alone on their line or above an empty one.",
         at_least=0,
     )
     format: str | None = declare(
         None,
         "The file's format, such as csv or gml.",
-        "None goes by its content, and then by its extension.",
+        "By default it follows from the content, and then from the extension.",
     )
     sheet: str | None = declare(
-        None, "A workbook's sheet: a name, or a number from 1.", "None is the largest visible one."
+        None,
+        "The sheet of a workbook, by name or by number from 1.",
+        "The default is the largest visible sheet.",
     )
 
     @classmethod
@@ -64,7 +74,11 @@ class ReadEdges(EdgeColumns, FileOptions):
 
 @dataclass
 class ReadGraph(EdgeMeaning, ReadEdges):
-    interactions: Interactions = declare("physical", "Which rows of BioGRID or MITAB to keep.")
+    interactions: Interactions = declare(
+        "physical",
+        "The kind of BioGRID or MITAB interactions to keep.",
+        "Complexes are held together by physical ones.",
+    )
 
 
 @dataclass
@@ -80,16 +94,24 @@ class GraphOptions(ReadSignedGraph, EdgeOptions):
 @dataclass
 class ReadTable(FileOptions):
     row_names: bool | None = declare(
-        None, "Whether the first column names the rows.", "None works it out."
+        None,
+        "Whether the first column names the rows.",
+        "By default it does if it holds text or identifiers.",
     )
     missing: list[str] = declare(
-        (), "Further codes for a gap.", "One or several. Empty cells and ``NA`` always are."
+        (),
+        "Further codes for a missing value, such as -999.",
+        "Empty cells and NA always count as missing.",
     )
 
 
 @dataclass
 class ReadMatrix(ReadTable):
-    text_as_missing: bool = declare(False, "Read stray text among numbers as a gap.")
+    text_as_missing: bool = declare(
+        False,
+        "Read stray text among numbers as a missing value.",
+        "By default it is an error that names the cell.",
+    )
 
 
 @dataclass
@@ -97,19 +119,29 @@ class ReadGroups(FileOptions):
     group_column: str | None = declare(
         None,
         "The column or node attribute that holds the groups.",
-        "By name, or by number from 1. None takes one with a usual heading, such as ``cluster``.",
+        "Give a name, or a number from 1. The default is a column with a usual heading, such as "
+        "cluster.",
     )
     layout: Layout = declare(
-        "auto", "How the groups are laid out; lines is one group a line.", "Give it if asked."
+        "auto",
+        "How the file lays out its groups: a group on each line (lines), a node on each row "
+        "(table), or as gene sets (gmt).",
+        "Give it if you are asked to.",
     )
 
 
 @dataclass
 class AnnotationColumns:
     name_column: str | None = declare(
-        None, "The annotations' column of genes or proteins.", "A heading, or a number from 1."
+        None,
+        "The annotations' column of genes or proteins.",
+        "Give a heading, or a number from 1. By default it is worked out.",
     )
-    term_column: str | None = declare(None, "The annotations' column of terms.")
+    term_column: str | None = declare(
+        None,
+        "The annotations' column of terms.",
+        "Give a heading, or a number from 1. By default it is worked out.",
+    )
 
 
 @dataclass

@@ -8,5 +8,8 @@ from swarm_nx.options import PaperOptions, declare
 @dataclass
 class FuzzyOptions(PaperOptions):
     n_communities: int | None = declare(
-        None, "Default: chosen from the graph.", "That is, for each component.", at_least=1
+        None,
+        "Find this many communities.",
+        "By default their number is chosen from the graph, for each of its components.",
+        at_least=1,
     )

@@ -21,22 +21,36 @@ class BiclusterSettings:
     100
     """
 
-    bats: int = declare(100, "For each bicluster.", at_least=1)
-    iterations: int = declare(2500, "For each bicluster.", at_least=1, at_most=10_000_000)
+    bats: int = declare(100, "The number of bats that search for each bicluster.", at_least=1)
+    iterations: int = declare(
+        2500, "The number of iterations for each bicluster.", at_least=1, at_most=10_000_000
+    )
     loudness: float = declare(0.6, "A bat's loudness at the start.", **SHARE)
-    pulse_rate: float = declare(0.5, "Its pulse rate at the start.", **SHARE)
+    pulse_rate: float = declare(0.5, "A bat's pulse rate at the start.", **SHARE)
     alpha: float = declare(0.9, "How fast loudness falls.", **SHARE)
     gamma: float = declare(0.9, "How fast the pulse rate rises.", **AMOUNT)
     frequency_min: float = declare(0.0, "The lowest frequency.", **AMOUNT)
-    frequency_max: float = declare(1.0, "The highest.", at_least="frequency_min", at_most=1e6)
-    inertia_max: float = declare(0.9, "Inertia at the start.", at_least="inertia_min", at_most=1)
-    inertia_min: float = declare(0.42, "Inertia at the end.", **SHARE)
-    mutation: float = declare(0.001, "A bit's chance to flip. The paper's value is lost.", **SHARE)
-    residue_weight: float = declare(0.95, "The first term of the fitness.", **AMOUNT)
-    volume_weight: float = declare(0.05, "The second.", **AMOUNT)
-    row_clusters: int = declare(50, "For the K-means start; not in the paper.", at_least=1)
-    column_clusters: int = declare(3, "For the K-means start; not in the paper.", at_least=1)
-    kmeans_start: bool = declare(True, "False starts from random strings.")
+    frequency_max: float = declare(
+        1.0, "The highest frequency.", at_least="frequency_min", at_most=1e6
+    )
+    inertia_max: float = declare(
+        0.9, "The weight of a bat's last velocity at the start.", at_least="inertia_min", at_most=1
+    )
+    inertia_min: float = declare(0.42, "The weight of a bat's last velocity at the end.", **SHARE)
+    mutation: float = declare(
+        0.001, "The chance that a bit flips. Our copy of the paper lacks its value.", **SHARE
+    )
+    residue_weight: float = declare(0.95, "The weight of the residue in the fitness.", **AMOUNT)
+    volume_weight: float = declare(0.05, "The weight of the volume in the fitness.", **AMOUNT)
+    row_clusters: int = declare(
+        50, "The number of row clusters in the K-means start. The paper gives none.", at_least=1
+    )
+    column_clusters: int = declare(
+        3, "The number of column clusters in the K-means start. The paper gives none.", at_least=1
+    )
+    kmeans_start: bool = declare(
+        True, "Whether bats start from K-means clusters, or else from random strings."
+    )
     plain: bool = declare(
         False,
         "The paper's baseline, the plain binary bat: random strings, an inertia of 1, and bits "

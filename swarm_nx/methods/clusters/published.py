@@ -25,17 +25,30 @@ class ParticleSettings:
     18
     """
 
-    swarms: int = declare(10, "Independent swarms.", at_least=1)
-    particles: int = declare(18, "In each swarm.", at_least=1)
-    iterations: int = declare(100, "A particle's steps.", at_least=0)
-    first_inertia: float = declare(2.0, "At the first step.", at_least=0)
-    last_inertia: float = declare(0.5, "At the last.", at_least=0)
-    inertia: Literal["concave", "linear"] = declare("concave", "Its fall; linear is an ablation.")
+    swarms: int = declare(10, "The number of independent swarms.", at_least=1)
+    particles: int = declare(18, "The number of particles in each swarm.", at_least=1)
+    iterations: int = declare(100, "The number of steps that a particle takes.", at_least=0)
+    first_inertia: float = declare(
+        2.0, "The weight of a particle's last velocity at the first step.", at_least=0
+    )
+    last_inertia: float = declare(
+        0.5, "The weight of a particle's last velocity at the last step.", at_least=0
+    )
+    inertia: Literal["concave", "linear"] = declare(
+        "concave", "The curve along which inertia falls. The paper compares concave with linear."
+    )
     learning: Literal["crossing", "constant"] = declare(
         "crossing", "The pull shifts from a particle's best to the swarm's, or both stay at 2."
     )
-    max_velocity: float = declare(0.5, "For each coordinate, in the data's units.", at_least=0)
-    threshold: float | None = declare(3.5, "For colouring; None leaves that out.", above=0)
+    max_velocity: float = declare(
+        0.5, "The longest step along any coordinate, in the data's units.", at_least=0
+    )
+    threshold: float | None = declare(
+        3.5,
+        "Colouring separates rows that are farther apart than this multiple of their cluster's "
+        "mean distance. None leaves colouring out.",
+        above=0,
+    )
 
     def coefficients(self, elapsed: float) -> tuple[float, float, float]:
         """Inertia and the two learning factors, once this share of the iterations has passed."""

@@ -17,18 +17,39 @@ class ModuleSettings:
     20
     """
 
-    n_bats: int = declare(100, "M.", at_least=1)
-    reach: float = declare(0.62, "p: a flight changes up to N**p links.", at_least=0, at_most=1)
+    n_bats: int = declare(100, "The number of bats, M.", at_least=1)
+    reach: float = declare(
+        0.62, "The exponent p: a flight changes up to N**p links.", at_least=0, at_most=1
+    )
     alpha: float = declare(0.95, "How fast loudness falls.", at_least=0, at_most=1)
     gamma: float = declare(0.95, "How fast the pulse rate rises.", at_least=0)
-    loudness: float = declare(1.0, "A0.", at_least=0)
-    pulse_rate: float = declare(1.0, "r0. The paper's 100 allows no directed flight.", at_least=0)
-    min_frequency: float = declare(0.0, "The mutation's lowest frequency.", at_least=0)
-    max_frequency: float = declare(2.0, "Its highest.", at_least="min_frequency")
-    restart: float = declare(0.95, "mu: a larger share of mutated links restarts.", at_least=0)
-    patience: int = declare(20, "Q: generations without a gain that end the search.", at_least=1)
-    min_similarity: float | None = declare(
-        None, "epsilon: a link below it is poor. None is the edges' mean similarity.", at_least=0
+    loudness: float = declare(1.0, "A bat's loudness at the start, A0.", at_least=0)
+    pulse_rate: float = declare(
+        1.0,
+        "A bat's pulse rate at the start, r0. The paper's value of 100 allows no directed flight.",
+        at_least=0,
     )
-    merge_threshold: float = declare(0.2, "lambda.", at_least=0)
-    min_density: float = declare(0.05, "delta: sparser modules are dropped.", at_least=0, at_most=1)
+    min_frequency: float = declare(0.0, "The mutation's lowest frequency.", at_least=0)
+    max_frequency: float = declare(
+        2.0, "The mutation's highest frequency.", at_least="min_frequency"
+    )
+    restart: float = declare(
+        0.95,
+        "A bat starts afresh when more than this share of its links has mutated, mu.",
+        at_least=0,
+    )
+    patience: int = declare(
+        20, "The search ends after this many generations without a gain, Q.", at_least=1
+    )
+    min_similarity: float | None = declare(
+        None,
+        "A link is poor if its ends are less similar than this, epsilon. None takes the edges' "
+        "mean similarity.",
+        at_least=0,
+    )
+    merge_threshold: float = declare(
+        0.2, "Modules that are more similar than this are merged, lambda.", at_least=0
+    )
+    min_density: float = declare(
+        0.05, "Modules that are sparser than this are dropped, delta.", at_least=0, at_most=1
+    )

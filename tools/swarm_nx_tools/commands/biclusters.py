@@ -8,7 +8,7 @@ import swarm_nx_adapters
 from swarm_nx_adapters.biclusters.options import BiclusterOptions
 from swarm_nx_tools.reading import EdgeColumns, MatrixInput
 from swarm_nx_tools.replies import SearchReply, fitting_names, list_groups
-from swarm_nx_tools.request import Outcome, PaperRequest, taking
+from swarm_nx_tools.request import Outcome, PaperRequest, explained, taking
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.biclusters import Biclusters
@@ -22,8 +22,9 @@ _FIGURES = "msr", "correlation", "chance_share", "pattern", "score"
 
 @taking(BiclusterOptions)
 class BiclustersRequest(MatrixInput, EdgeColumns, PaperRequest):
-    bipartite: bool | None = Field(
-        None, description="Path is a weighted graph, or lines of row, column and value."
+    bipartite: bool | None = explained(
+        None,
+        "Read the file as a weighted graph of two sides, or as lines of row, column and value.",
     )
 
     def holds(self) -> str:

@@ -15,7 +15,7 @@ from swarm_nx_tools.replies import (
     list_connectors,
     list_groups,
 )
-from swarm_nx_tools.request import InputFile, Outcome, SearchRequest, taking
+from swarm_nx_tools.request import InputFile, Outcome, SearchRequest, explained, taking
 
 if TYPE_CHECKING:
     from swarm_nx_adapters import Communities
@@ -26,9 +26,22 @@ LISTED_DOUBTS = 5
 
 @taking(CommunityOptions)
 class CommunitiesRequest(GraphInput, SearchRequest):
-    initial: InputFile = Field(None, description="Warm start: any file of groups.")
-    fixed: InputFile = Field(None, description="Table of node and label: one label, one community.")
-    group_column: str | None = Field(None, description="Of initial or fixed.")
+    initial: InputFile = explained(
+        None,
+        "Start from the groups in this file or result.",
+        "The answer is then never worse than they are, and moves few nodes. Give it after a "
+        "network has changed a little.",
+    )
+    fixed: InputFile = explained(
+        None,
+        "A table of nodes and labels. Nodes with one label stay together, and apart from other "
+        "labels.",
+    )
+    group_column: str | None = explained(
+        None,
+        "The column that holds the groups in initial or fixed.",
+        "Give it if the file has several.",
+    )
 
     def read_groupings(self, nodes: list[str]) -> tuple[dict[str, Any], list[str]]:
         """The keywords `initial` and `fixed`, and the notes on their files."""

@@ -12,7 +12,7 @@ from swarm_nx_adapters.examples import is_example
 from swarm_nx_adapters.formats.options import ReadAnnotations
 from swarm_nx_tools.reading import GraphInput, MatrixInput, TextOptions, read_like
 from swarm_nx_tools.replies import LISTING_BYTES, Reply, fitting_names, shortened, wrote
-from swarm_nx_tools.request import FileRequest, InputFile, Outcome, Role, offering
+from swarm_nx_tools.request import FileRequest, InputFile, Outcome, Role, explained, offering
 
 SIGNIFICANT_FDR = 0.05
 SHOWN_TERMS = 20
@@ -22,22 +22,47 @@ NAME_LIST_BYTES = 400
 
 @offering(ReadAnnotations)
 class EnrichRequest(TextOptions, FileRequest):
-    path: Annotated[InputFile, Role.OPTIONAL] = Field(
-        None, description="A result_id, any file of groups, or a file with one gene a line."
+    path: Annotated[InputFile, Role.OPTIONAL] = explained(
+        None, "A result, any file of groups, or a list with one gene on each line."
     )
-    annotations: InputFile = Field(None, description="GO terms, a GMT, or one gene a line.")
-    genes: list[str] = Field(
-        [], description="Rank the groups by these. Without path, test them for terms."
+    annotations: InputFile = explained(
+        None,
+        "A file of genes and their terms, such as a GAF or GMT file, or a list with one gene on "
+        "each line.",
     )
-    attribute: str | None = Field(None, description="Or test this node attribute or column.")
-    data: InputFile = Field(
-        None, description="The graph, table or sample sheet with that attribute."
+    genes: list[str] = explained(
+        [],
+        "Genes by which to rank the groups. Without a path, the genes themselves are tested for "
+        "terms.",
+        "Separate them by commas.",
     )
-    ontology: InputFile = Field(None, description="go-basic.obo.")
-    aliases: InputFile = Field(None, description="As for modules.")
-    background: InputFile = Field(None, description="A list of names. Default: those searched.")
-    group_column: str | None = Field(None, description="Of path.")
-    top: int | None = Field(None, ge=1, description="The most terms for each group.")
+    attribute: str | None = explained(
+        None, "Test the groups against this node attribute or column, instead of annotations."
+    )
+    data: InputFile = explained(
+        None, "The network, table or sample sheet that holds the attribute."
+    )
+    ontology: InputFile = explained(
+        None,
+        "The Gene Ontology file go-basic.obo.",
+        "It gives the terms their names, and passes each annotation on to the term's ancestors.",
+    )
+    aliases: InputFile = explained(
+        None,
+        "A file of other names for the nodes: STRING's protein.info or protein.aliases, or two "
+        "columns of id and name.",
+        "Give it if your files name the same proteins differently.",
+    )
+    background: InputFile = explained(
+        None,
+        "A file that lists the genes which could have been found.",
+        "The default is those that were searched, and for a plain list all annotated genes. "
+        "Give it if only some genes were measured.",
+    )
+    group_column: str | None = explained(
+        None, "The column that holds the groups in path.", "Give it if the file has several."
+    )
+    top: int | None = explained(None, "Show at most this many terms for each group.", ge=1)
 
 
 class Finding(BaseModel):

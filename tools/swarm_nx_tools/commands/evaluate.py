@@ -10,7 +10,7 @@ from swarm_nx_adapters.evaluation.options import EvaluationOptions
 from swarm_nx_adapters.formats.options import FileOptions, Layout, ReadGroups
 from swarm_nx_tools.reading import GraphFileOptions, with_group_column
 from swarm_nx_tools.replies import Reply, figure, shortened
-from swarm_nx_tools.request import InputFile, Outcome, offering, taking
+from swarm_nx_tools.request import InputFile, Outcome, explained, offering, taking
 
 LISTED_ROWS = 20
 LISTED_OVERLAPS = 4
@@ -19,17 +19,32 @@ LISTED_OVERLAPS = 4
 @taking(EvaluationOptions)
 @offering(ReadGroups)
 class EvaluateRequest(GraphFileOptions):
-    path: InputFile = Field(None, description="A result_id, or any file of groups.")
-    reference: InputFile = Field(None, description="The known groups.")
-    graph: InputFile = Field(None, description="The network, for modularity.")
-    matrix: InputFile = Field(None, description="For biclusters: the matrix.")
-    missing: list[str] = Field([], description="Its codes for a gap.")
-    delta: float | None = Field(None, ge=0, description="Count those under this residue.")
-    aliases: InputFile = Field(
-        None, description="STRING's protein.info, or two columns: id and name."
+    path: InputFile = explained(None, "The grouping to score: a result, or any file of groups.")
+    reference: InputFile = explained(None, "A file of the known groups, to compare with.")
+    graph: InputFile = explained(None, "The network, on which modularity is computed.")
+    matrix: InputFile = explained(
+        None, "The matrix in which biclusters were found, to measure their residue and coverage."
     )
-    reference_column: str | None = Field(None, description="Its own, if other.")
-    reference_layout: Layout = Field("auto", description="Of reference.")
+    missing: list[str] = explained(
+        [], "Further codes for a missing value in the matrix, such as -999."
+    )
+    delta: float | None = explained(
+        None, "Count the biclusters whose mean squared residue is below this.", ge=0
+    )
+    aliases: InputFile = explained(
+        None,
+        "A file of other names for the nodes: STRING's protein.info or protein.aliases, or two "
+        "columns of id and name.",
+        "Give it if your files name the same proteins differently.",
+    )
+    reference_column: str | None = explained(
+        None,
+        "The column that holds the groups in reference.",
+        "By default `group_column` serves both files.",
+    )
+    reference_layout: Layout = explained(
+        "auto", "How the reference lays out its groups.", "The choices are those of `layout`."
+    )
 
     def refuse_unused(self) -> None:
         if not self.reference:

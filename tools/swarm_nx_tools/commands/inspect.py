@@ -11,7 +11,7 @@ from swarm_nx.errors import Mention, spelt
 from swarm_nx_adapters.examples import PREFIX as EXAMPLE_PREFIX
 from swarm_nx_tools.reading import TextOptions
 from swarm_nx_tools.replies import Notes, Reply, figure
-from swarm_nx_tools.request import Caller, InputFile, Outcome, Role
+from swarm_nx_tools.request import Caller, InputFile, Outcome, Role, explained
 from swarm_nx_tools.root import data_files
 from swarm_nx_tools.suggestions import Advice, Suggestion, advise
 
@@ -20,11 +20,15 @@ FILE_BYTES, COLUMN_BYTES, SAMPLE_BYTES, NOTE_BYTES = 5000, 600, 1200, 1200
 
 
 class InspectRequest(TextOptions):
-    path: Annotated[InputFile, Role.OPTIONAL, Role.OR_FOLDER] = Field(
-        None, description="A data file, example, result or folder. Default: list those at hand."
+    path: Annotated[InputFile, Role.OPTIONAL, Role.OR_FOLDER] = explained(
+        None, "A data file, an example, a result or a folder. Without it, those at hand are listed."
     )
-    kind: Literal["network", "table", "groups", "annotations", "aliases", "symbols"] | None = Field(
-        None, description="Read it as this. Default: detected."
+    kind: Literal["network", "table", "groups", "annotations", "aliases", "symbols"] | None = (
+        explained(
+            None,
+            "Read the file as this kind of data.",
+            "By default the kind is worked out from its content.",
+        )
     )
 
 

@@ -10,7 +10,7 @@ from swarm_nx_adapters.formats.options import AnnotationColumns
 from swarm_nx_adapters.modules.options import ModuleOptions
 from swarm_nx_tools.reading import GraphInput
 from swarm_nx_tools.replies import GraphFacts, Group, SearchReply, list_groups, shortened
-from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, offering, taking
+from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, explained, offering, taking
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.modules import Modules
@@ -23,12 +23,21 @@ MEMBER_BYTES = 2600
 @taking(ModuleOptions)
 @offering(AnnotationColumns)
 class ModulesRequest(GraphInput, PaperRequest):
-    annotations: InputFile = Field(
-        None, description="GO terms: a GAF, SGD's slim mapping, or a table of protein and terms."
+    annotations: InputFile = explained(
+        None,
+        "The proteins' GO terms: a GAF file, SGD's slim mapping, or a table of protein and terms.",
+        "They improve the modules and name them.",
     )
-    ontology: InputFile = Field(None, description="go-basic.obo, for term names and ancestors.")
-    aliases: InputFile = Field(
-        None, description="STRING's protein.info or protein.aliases, or two columns: id and name."
+    ontology: InputFile = explained(
+        None,
+        "The Gene Ontology file go-basic.obo.",
+        "It gives the terms their names, and passes each annotation on to the term's ancestors.",
+    )
+    aliases: InputFile = explained(
+        None,
+        "A file of other names for the nodes: STRING's protein.info or protein.aliases, or two "
+        "columns of id and name.",
+        "Give it if your files name the same proteins differently.",
     )
 
 

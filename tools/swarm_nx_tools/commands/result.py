@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from swarm_nx.errors import InputError, Mention, option, spelt
 from swarm_nx_tools.reading import read_like
 from swarm_nx_tools.replies import LISTING_BYTES, Notes, Reply, fitting_names, shortened, wrote
-from swarm_nx_tools.request import InputFile, Outcome, OutputRequest
+from swarm_nx_tools.request import InputFile, Outcome, OutputRequest, explained
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,17 +26,23 @@ PARTNERS = 5
 
 
 class ResultRequest(OutputRequest):
-    path: InputFile = Field(description="A result_id, or a saved .json.")
-    node: list[str] = Field(
-        [], max_length=MOST_NODES, description="Look up these nodes, genes or rows."
+    path: InputFile = explained(..., "A result_id, or a result that was saved as .json.")
+    node: list[str] = explained(
+        [],
+        "Look up the groups and strongest ties of these nodes, genes or rows.",
+        max_length=MOST_NODES,
     )
-    group: int | None = Field(None, ge=0, description="List or draw only this group.")
-    data: InputFile = Field(None, description="What was searched, for a saved result.")
-    by: Literal["group", "node"] | None = Field(
-        None, description="Describe each group, or each node: who bridges, and who is central."
+    group: int | None = explained(None, "List or draw only the group with this number.", ge=0)
+    data: InputFile = explained(
+        None,
+        "The network or table that was searched.",
+        "A saved result needs it for pictures and for questions about nodes.",
     )
-    offset: int = Field(0, ge=0, description="Rows to skip.")
-    limit: int = Field(200, ge=1, description="The most rows to give.")
+    by: Literal["group", "node"] | None = explained(
+        None, "Describe each group, or each node: which nodes bridge groups, and which are central."
+    )
+    offset: int = explained(0, "Skip this many rows, to get a later page.", ge=0)
+    limit: int = explained(200, "Give at most this many rows.", ge=1)
 
     def holds(self) -> str:
         return "table" if self.by else "nodes"

@@ -7,7 +7,7 @@ from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.communities.options import SweepOptions
 from swarm_nx_tools.reading import GraphInput
 from swarm_nx_tools.replies import GraphFacts, SearchReply
-from swarm_nx_tools.request import Outcome, SearchRequest, taking
+from swarm_nx_tools.request import Outcome, SearchRequest, explained, taking
 
 LISTED_STEPS = 45
 LISTED_RANGES = 10
@@ -15,11 +15,25 @@ LISTED_RANGES = 10
 
 @taking(SweepOptions)
 class SweepRequest(GraphInput, SearchRequest):
-    steps: int = Field(20, ge=1, le=1000, description="How many resolutions, on a log scale.")
-    lowest: float | None = Field(
-        None, gt=0, description="Default: 0.1; for cpm, the graph's density."
+    steps: int = explained(
+        20,
+        "The number of resolutions to try, evenly spaced on a log scale.",
+        "More steps show narrower stable ranges, and take longer.",
+        ge=1,
+        le=1000,
     )
-    highest: float | None = Field(None, gt=0, description="Default: 10; for cpm, the mean weight.")
+    lowest: float | None = explained(
+        None,
+        "The lowest resolution to try.",
+        "The default is 0.1, or for cpm the graph's density.",
+        gt=0,
+    )
+    highest: float | None = explained(
+        None,
+        "The highest resolution to try.",
+        "The default is 10, or for cpm the mean weight of an edge.",
+        gt=0,
+    )
 
     def holds(self) -> str:
         return "rows"
