@@ -127,6 +127,20 @@ def test_a_row_that_is_named_like_an_id_is_data(write):
     assert read_matrix(write("ID1,1.5,2.5\nID2,3.5,4.5\nID3,5.5,6.5\n")).shape == (3, 2)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "sample,1,2,3\nA,0.5,0.2,0.1\nB,0.1,0.3,0.4\n",
+        "country,2019,2020\nPeru,10,12\nChad,7,9\n",
+        "Land,2019,2020\n"
+        + "".join(f"{x}o,{i * 400},{i * i * 60}\n" for i, x in enumerate("BCDFGHJKL")),
+    ],
+    ids=["above fractions", "far from the others", "a series"],
+)
+def test_numbers_unlike_those_below_are_asked_about(write, content):
+    assert question_of(read_matrix, write(content)).option == "header"
+
+
 def test_wavelengths_above_spectra_are_asked_about(write):
     spectra = pd.DataFrame(RNG.random((12, 9)).round(3), columns=np.arange(1, 10) / 10)
     assert question_of(read_matrix, write(spectra.to_csv(index=False))).option == "header"

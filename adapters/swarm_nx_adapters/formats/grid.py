@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice, pairwise
@@ -11,7 +10,7 @@ import pandas as pd
 
 from swarm_nx.errors import InputError, Question, option
 from swarm_nx_adapters.formats import delimited, rows, signatures, workbook
-from swarm_nx_adapters.formats.delimited import Dialect
+from swarm_nx_adapters.formats.delimited import MAX_ABSENT_CELLS, Dialect
 from swarm_nx_adapters.formats.header import SAMPLE_COLUMNS, is_header
 from swarm_nx_adapters.formats.options import TABLE_OPTIONS, FileOptions
 from swarm_nx_adapters.formats.rows import (
@@ -29,8 +28,7 @@ from swarm_nx_adapters.inputs.numerals import GAPS, GROUPED_BY_COMMA, decimal_ma
 from swarm_nx_adapters.inputs.table import Table, without_totals
 
 MAX_TITLES = 10
-# Short rows are filled up to the first rows' width, but not without bound.
-MAX_COLUMNS, MAX_ABSENT_CELLS = 1_000_000, 50_000_000
+MAX_COLUMNS = 1_000_000
 # Whether a row holds the headings that its reader knows.
 Standard = Callable[[list[str]], object]
 
@@ -160,7 +158,9 @@ class Grid:
         if self.cells is not None:
             frame = self.cells.loc[first:].dropna(how="all").infer_objects()
             for line in frame.iloc[:, width:].dropna(how="all").index[:1]:
-                raise self._too_long(line, len(trimmed(map(as_text, frame.loc[line]))), width)
+                raise delimited.too_long(
+                    self.source, line, len(trimmed(map(as_text, frame.loc[line]))), width
+                )
             typed = frame.iloc[:SAMPLE_ROWS, :SAMPLE_COLUMNS].to_numpy(object).flat
             decimal = self._decimal([cell.strip() for cell in typed if isinstance(cell, str)])
             yield Table(
@@ -177,81 +177,16 @@ class Grid:
             self.source.change(f"{self.source.place(odd)} has a quote that closes nothing.")
         decimal = self._decimal([cell for row in self.sample() for cell in row[:SAMPLE_COLUMNS]])
         dialect = Dialect(self.sep, decimal, self.head[0].line - 1, header, self.quoted)
+        verbatim = header and self.text.startswith('"')
         start = sum(map(len, islice(rows.lines_of(self.text), first - 1)))
         while start < len(self.text):
             end = self.text.find("\n", start + size) + 1 or len(self.text)
             if body := self.text[start:end].rstrip("\n"):
-                yield self._parsed(body, first, dialect, headings, width, gaps)
+                frame, retyped = delimited.read_rows(
+                    body, first, dialect, width, self.head[header:], gaps, self.source
+                )
+                yield Table(frame, headings, self.source, decimal, gaps, retyped, verbatim)
             first, start = first + self.text.count("\n", start, end), end
-
-    def _parsed(
-        self,
-        body: str,
-        first: int,
-        dialect: Dialect,
-        headings: list[str],
-        width: int,
-        gaps: Collection[str],
-    ) -> Table:
-        """pandas fills up a short row without a word, so wherever one may be, rows are counted."""
-        sample, frame = self.head[dialect.header :], None
-        lines: pd.Index | None = None
-        if not (self.quoted and '"' in body) and len(sample[0].cells) <= width:
-            with suppress(pd.errors.ParserError):
-                frame = delimited.read_frame(body, dialect, width, sample, gaps)
-                if (
-                    isinstance(frame.index, pd.RangeIndex)
-                    and not delimited.is_blank(frame[width - 1]).any()
-                ):
-                    lines = frame.index + first
-        parsed_width = width
-        if lines is None:
-            lines, parsed_width = self._counted(body, first, width)
-            if frame is None or parsed_width > width:
-                frame = delimited.read_frame(body, dialect, parsed_width, sample, gaps)
-        assert frame is not None
-
-        def retyped(columns: list[int]) -> pd.DataFrame:
-            return delimited.read_as_typed(body, dialect, parsed_width, columns).set_axis(lines)
-
-        frame.index = lines
-        if parsed_width > width or lines.min() < 0:
-            frame = frame.iloc[lines > 0, :width]
-        verbatim = dialect.header and self.text.startswith('"')
-        return Table(frame, headings, self.source, dialect.decimal, gaps, retyped, verbatim)
-
-    def _counted(self, body: str, first: int, width: int) -> tuple[pd.Index, int]:
-        """Each row's line, negative if it is empty, and the most cells that any row has."""
-        lines, short, widest = [], [], width
-        for line, cells in rows.split_rows(body, self.sep, self.quoted, self.source, first):
-            lines.append(line if any(map(str.strip, cells)) else -line)
-            if len(cells) > width:
-                widest = max(widest, len(cells))
-                if len(trimmed(cells)) > width:
-                    raise self._too_long(line, len(trimmed(cells)), width)
-            elif len(cells) < width and lines[-1] > 0:
-                short.append(line)
-                if self.sep == " ":
-                    raise self.source.error(
-                        f"this row has {len(cells)} cells, and needs {width}. Fill the gap, or put "
-                        f"quotes round names that contain spaces. {_OTHER_ROWS}",
-                        line,
-                    )
-        if widest * len(lines) > len(body) + MAX_ABSENT_CELLS:
-            raise self.source.error(f"a row of {widest:,} cells puts it past the size limit.")
-        if short:
-            self.source.change(
-                f"{len(short):,} rows have fewer than {width} cells, the first at "
-                f"{self.source.place(short[0])}. Their last cells count as empty."
-            )
-        return pd.Index(lines), widest
-
-    def _too_long(self, line: int, cells: int, width: int) -> InputError:
-        return self.source.error(
-            f"this row has {cells} cells, and the table has {width} columns. Remove the extra "
-            f"cell, or put quotes round names that hold the separator. {_OTHER_ROWS}",
-            line,
-        )
 
     def _decimal(self, cells: list[str]) -> str | None:
         marks = {self.options.decimal} if self.options.decimal else decimal_marks(cells)
@@ -294,12 +229,6 @@ class Grid:
                 f"Skipped {len(among_rows):,} comments among the rows of {source.name}, from line "
                 f"{among_rows[0]}: {self.comments[among_rows[0]]!r:.40}. Quotes make a name of one."
             )
-
-
-_OTHER_ROWS = (
-    f"If the table starts further down, give {option('skip_rows')}; if another character parts "
-    f"the cells, give {option('sep')}. An adjacency list is not a format that we read."
-)
 
 
 def read_table(grid: Grid, standard: Standard, gaps: Collection[str] = GAPS) -> Table:

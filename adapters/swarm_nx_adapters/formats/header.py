@@ -38,13 +38,13 @@ def is_header(top: list[str], body: list[list[str]], recurs: Callable[[str], boo
     named_below = any(recurs(cell) for cell, _ in names)
     if not top[0] and all(cells[0] for cells in body) and not _are_fractions(stacks[0][1]):
         return None if named_below else True  # the empty corner above the names of the rows
-    odd_numbers = len(numbers) + len(names) > 1 and _are_unlike(numbers)
+    odd_numbers = len(numbers) + len(names) > 1 and _are_unlike(numbers, bool(names))
     if words:
         in_doubt = named_below or (len(numbers) >= len(words) and not odd_numbers)
         return None if in_doubt else True
     if named_below:
         return False
-    odd_names = bool(names) and all(map(_is_written_apart, names))
+    odd_names = 2 * sum(map(_is_written_apart, names)) > len(names)
     if numbers:
         return True if odd_names and odd_numbers else None if odd_names or odd_numbers else False
     return True if odd_names else False if all(map(_is_of_a_series, names)) else None
@@ -68,23 +68,31 @@ def _are_fractions(cells: list[str]) -> bool:
     return sum(any_number(cell) % 1 > 0 for cell in cells) > 0.9 * len(cells)
 
 
-def _are_unlike(numbers: list[Stack]) -> bool:
+def _are_unlike(numbers: list[Stack], beside_names: bool) -> bool:
     """As years, doses and wavelengths are unlike what was measured under them."""
     first = np.array([any_number(cell) for cell, _ in numbers])
-    if len(set(first)) < max(len(first), 1) or min(len(x) for _, x in numbers) < FEWEST_ROWS // 2:
+    rows = [[*map(any_number, row)] for row in zip(*(below for _, below in numbers), strict=False)]
+    if len(set(first)) < len(first) or len(rows) < 2:
         return False
     if numbers[1:] and all(cell.isdecimal() and _are_fractions(below) for cell, below in numbers):
         return True
-    rows = zip(*(below for _, below in numbers), strict=False)
-    values = np.array([first, *([*map(any_number, row)] for row in rows)])
-    steps = np.diff(values, axis=1)
-    in_order = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
-    if len(first) > 6 and in_order[0] and in_order[1:].mean() < 0.1:
-        return True
-    with np.errstate(all="ignore"):
-        rest = np.ma.masked_invalid(values[1:])
-        far = (first < rest.min(0) - rest.std(0)) | (first > rest.max(0) + rest.std(0))
-    return len(rest) >= FEWEST_ROWS and far.filled(False).mean() > 0.5
+    rest = np.ma.masked_invalid(rows)
+    # A few rows show little of a column's range.
+    margin = rest.std(0) if len(rows) >= FEWEST_ROWS else FEWEST_ROWS * abs(rest).max(0) + 1
+    far = (first < rest.min(0) - margin) | (first > rest.max(0) + margin)
+    series = _is_series(np.array([first, *rows]), beside_names)
+    alone = len(rows) >= FEWEST_ROWS and series[0] and series[1:].mean() < 0.1
+    return bool(alone or far.filled(False).mean() > 0.5)
+
+
+def _is_series(rows: np.ndarray, beside_names: bool) -> np.ndarray:
+    """For each row, whether it runs in order, or if it is short in even steps, as 2019 and 2020."""
+    steps = np.diff(rows, axis=1)
+    if rows.shape[1] > 6:
+        return (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
+    if rows.shape[1] < (2 if beside_names else 4):  # as in the edge `1 2 3`
+        return np.zeros(len(rows), bool)
+    return np.isclose(steps, steps[:, :1] if rows.shape[1] > 2 else 1).all(axis=1)
 
 
 def _is_written_apart(stack: Stack) -> bool:

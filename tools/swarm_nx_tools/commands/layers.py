@@ -88,5 +88,5 @@ def layers(request: LayersRequest) -> Outcome[LayersReply]:
         event_counts=found.event_counts(),
         events=largest.to_dict("records"),
         n_movers=len(moves),
-        movers={shortened(node, 40): n for node, n in moves[:LISTED_MOVERS].items()},
+        movers={shortened(node, 40): n for node, n in moves.head(LISTED_MOVERS).items()},
     )
