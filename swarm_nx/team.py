@@ -49,6 +49,13 @@ class Team(NamedTuple):
                 helper.result()
         return results
 
+    def meanwhile(self, task: Callable[[], T]) -> Callable[[], T]:
+        """Let a helper begin a task. The function returned waits for it, or else runs it."""
+        if self.size == 1 or self.submit is None:
+            return task
+        future = self.submit(task)
+        return lambda: task() if future.cancel() else future.result()
+
 
 ALONE = Team()
 

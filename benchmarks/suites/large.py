@@ -1,8 +1,7 @@
 """Graphs of 1 to 10 million edges with shuffled ids, beside networkit's PLM with refinement."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from time import perf_counter
 from unittest.mock import patch
 
 import networkit
@@ -12,7 +11,7 @@ from scipy.spatial import KDTree
 
 import swarm_nx
 from benchmarks.graphs import barabasi_albert
-from benchmarks.harness import alternate, median_seconds, print_table, with_peak_memory
+from benchmarks.harness import alternate, median_seconds, print_table, timed, with_peak_memory
 from swarm_nx.team import Team
 
 
@@ -107,19 +106,23 @@ def threads() -> None:
 
 
 def serial_share() -> None:
-    """The part of a `fast` call on one thread that lies outside the operations of a team."""
+    """The part of a `fast` call on one thread that other threads could not take on."""
     each, shared = Team.each, []
 
-    def clocked(team: Team, *arguments: object) -> list:
-        start = perf_counter()
-        results = each(team, *arguments)
-        shared.append(perf_counter() - start)
-        return results
+    def clocked(task: Callable[..., object], *arguments: object) -> object:
+        run = timed(task, *arguments)
+        shared.append(run.seconds)
+        return run.value
+
+    watched = {
+        "each": lambda *arguments: clocked(each, *arguments),
+        "meanwhile": lambda _, task: partial(clocked, task),
+    }
 
     def rows() -> Iterator[list[object]]:
         for name, graph in _graphs(10**7):
             shared.clear()
-            with patch.object(Team, "each", clocked):
+            with patch.multiple(Team, **watched):
                 run, memory = with_peak_memory(partial(_ours, graph, 1, 0, effort="fast"))
             serial = 1 - sum(shared) / run.seconds
             yield [name, run.seconds, memory, serial, 1 / (serial + (1 - serial) / 16)]

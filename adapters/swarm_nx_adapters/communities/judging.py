@@ -1,6 +1,6 @@
 """From a search's labels to a result, with its score and its evidence on the caller's graph."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ class Judge:
         self.nodes = edges.callers_nodes()
         unsigned = not (signed or edges.has_negative_weights)
         has_model = unsigned and not edges.from_table and len(self.graph.indices)
-        self.evidence = Evidence(self.graph) if has_model else None
+        self._evidence = team.meanwhile(partial(Evidence, self.graph)) if has_model else None
         self._latest: tuple[Indices | None, Verdict | None] = None, None
         # A signed objective is slow to build, and is asked for again to score the result.
         self._signed_goal = cache(edges.objective)
@@ -38,6 +38,10 @@ class Judge:
     @cached_property
     def graph(self) -> Graph:
         return self.edges.to_graph(self.team)
+
+    @cached_property
+    def evidence(self) -> Evidence | None:
+        return self._evidence() if self._evidence else None
 
     def goal(self, name: ObjectiveName, resolution: float) -> Objective:
         if self.edges.has_negative_weights:

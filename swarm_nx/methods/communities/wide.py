@@ -197,9 +197,9 @@ class WideCycle:
     ) -> list[tuple[Ballot, int]]:
         """Let a round's nodes choose, on as many threads as a sweep of this work repays."""
         team = self.team.for_work(ARC_STEPS * sweep_work / ROUNDS)
-        shares = np.arange(1, team.size) * (len(level.indices) // team.size)
-        borders = level.indptr.searchsorted(shares.astype(np.uint32)).astype(np.uint32)
-        cuts = pairwise([0, *nodes.searchsorted(borders).tolist(), len(nodes)])
+        shares = (np.uint32(len(level.indices) * part // team.size) for part in range(1, team.size))
+        borders = (nodes.searchsorted(np.uint32(level.indptr.searchsorted(x))) for x in shares)
+        cuts = pairwise([0, *borders, len(nodes)])
         calls = [
             (level, labels, nodes[first:last], *terms, ballot, scratch)
             for (first, last), ballot, scratch in zip(
