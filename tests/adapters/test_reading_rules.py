@@ -394,3 +394,62 @@ def test_commas_part_ids_but_not_names(write):
 def test_reactomes_sets_are_called_by_their_names(write):
     terms = read_annotations(write("DNA repair\tR-HSA-73894\ta\tb\n", "a.gmt"))
     assert (terms["a"], terms.names) == ({"DNA repair"}, {})
+
+
+def numbered(row, top=""):
+    return top + "".join(row.format(u=u, v=v, i=i) + "\n" for i, (u, v) in enumerate(CLUB))
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (numbered("{i},{u},{v}", "id,u,v\n"), {}),
+        (numbered("{i},{u},{v}", ",u,v\n"), {}),
+        (numbered("{u},{u},{v}", "week,u,v\n"), {}),
+        (numbered("17000000{i:02}\t{u}\t{v}"), {}),
+        (numbered("{u},{v}", "weight,year\n"), {"source_column": 1, "target_column": 2}),
+        (numbered("{u},{v},x", "weight,year,z\n"), {"source_column": 1, "target_column": 2}),
+    ],
+    ids=["id", "row numbers", "time heading", "times", "two given", "two given of three"],
+)
+def test_what_holds_no_nodes_is_passed_over(write, content, options):
+    assert read_graph(write(content), bipartite=False, **options).get_edgelist() == CLUB
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("who,weight,year\na,1,2001\n", {}),
+        ("who,what,where\na,x,Oslo\nb,y,Rome\n", {"source_column": "who"}),
+        ("2024-01-01,a,7\n2024-01-02,b,8\n", {}),
+    ],
+    ids=["too few columns", "two partners", "dates"],
+)
+def test_nodes_that_no_rule_finds_are_asked_about(write, content, options):
+    assert question_of(read_graph, write(content), **options).option == "source_column"
+
+
+def test_a_standard_heading_names_the_layers_and_is_no_weight(write):
+    path = write(numbered("{u},{v},1", "source,target,wave\n") + "0,1,2\n")
+    assert cli_json("layers", path)["n_layers"] == 2
+
+
+@pytest.mark.parametrize(
+    ("top", "row", "options"),
+    [
+        ("", "{0},{1},1,2,3", {"weight_column": "3"}),
+        ("from,to,weight,x,y\n", "{0},{1},1,2,3", {}),
+        ("", "{0},{1},x,y,z", {}),
+    ],
+    ids=["a column is named", "standard headings", "text"],
+)
+def test_an_edge_list_may_be_square(write, top, row, options):
+    path = write(top + "".join(row.format(i, (i + 2) % 5) + "\n" for i in range(1, 6)))
+    assert read_graph(path, **options).ecount() == 5
+
+
+def test_a_matrix_that_is_not_square_joins_two_sides_only_if_told(write):
+    path = write("who,lunch,choir,chess\nann,1,1,0\nbo,0,1,1\nann2,0,1,1\ndi,1,0,1\ned,1,1,0\n")
+    assert read_graph(path, bipartite=True).vs["bipartite"] == [0] * 5 + [1] * 3
+    with pytest.raises(Question):
+        read_graph(path)

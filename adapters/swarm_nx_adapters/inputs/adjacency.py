@@ -45,6 +45,7 @@ def from_table(table: Table, options: EdgeOptions, first_number: int = 1) -> Raw
     if chosen or options.layered:
         return None
     table = _square_part(table)
+    # Which spares a long list of edges the reading of its names as numbers.
     if (spare := table.width - len(table)) not in (0, 1) and not options.bipartite:
         return None
     if not all(table.parsed[c] or table[c].is_numeric for c in range(1, table.width)):
