@@ -408,7 +408,7 @@ def numbered(row, top=""):
         (numbered("{u},{u},{v}", "week,u,v\n"), {}),
         (numbered("17000000{i:02}\t{u}\t{v}"), {}),
         (numbered("{u},{v}", "weight,year\n"), {"source_column": 1, "target_column": 2}),
-        (numbered("{u},{v},x", "weight,year,z\n"), {"source_column": 1, "target_column": 2}),
+        (numbered("{u},{v},x,y", "weight,year,z,zz\n"), {"source_column": 1, "target_column": 2}),
     ],
     ids=["id", "row numbers", "time heading", "times", "two given", "two given of three"],
 )
@@ -453,3 +453,10 @@ def test_a_matrix_that_is_not_square_joins_two_sides_only_if_told(write):
     assert read_graph(path, bipartite=True).vs["bipartite"] == [0] * 5 + [1] * 3
     with pytest.raises(Question):
         read_graph(path)
+
+
+def test_the_names_of_a_matrix_tell_its_nodes_apart(write):
+    with pytest.raises(InputError, match="two columns of this matrix are called 'x'"):
+        read_graph(write("who,x,x,y\nann,1,0,1\nbo,0,1,1\n"), bipartite=True)
+    graph = read_graph(write("who,ann,x,y\nann,1,0,1\nbo,0,1,1\n"), bipartite=True)
+    assert graph.vs["name"][:3] == ["row ann", "row bo", "column ann"]

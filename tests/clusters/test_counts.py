@@ -84,6 +84,9 @@ def intensities(rng):
 OTHERS = {
     "pixels": lambda _: load_digits().data,
     "ratings": lambda rng: rng.integers(0, 5, (1500, 1)) + rng.integers(0, 2, (1500, 12)),
+    "a skewed scale": lambda rng: rng.poisson(rng.lognormal(0, 1.3, (700, 1)), (700, 9)).clip(
+        0, 10
+    ),
     "coordinates": lambda rng: rng.integers(0, 10**5, (2000, 3)),
     "intensities": intensities,
     "intensities less a background": lambda rng: (intensities(rng) - 150).clip(0),

@@ -82,6 +82,7 @@ def from_table(table: Table, options: EdgeOptions, first_number: int = 1) -> Raw
 
 def _square_part(table: Table) -> Table:
     """If one column holds the headings of others: that column, and then those."""
+    # Only so can it be, and a long list of edges need not be searched.
     if not FEWEST_NAMED <= len(table) < len(table.header):
         return table
     for place in (c for c in range(table.width) if not table.parsed[c]):

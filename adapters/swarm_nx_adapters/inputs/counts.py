@@ -24,6 +24,8 @@ BULK_AGREEMENT, CELL_AGREEMENT = 0.65, 0.25
 MOST_DEPTH_RATIO = 50
 # The least share of cells that hold a read or two. Intensities have a background instead.
 LEAST_SINGLE_READS = 0.005
+# Pixels and ratings often reach their upper end; counts have none.
+MOST_AT_CEILING = 1e-3
 # A column whose agreement is under this share of the usual one is no sample.
 ODD_AGREEMENT = 0.7
 # Below this count, a logarithm is mostly sampling noise.
@@ -68,8 +70,10 @@ def are_counts(matrix: Matrix, genes: Axis, known_for_genes: bool) -> bool:
 
 
 def _share_a_profile(values: Floats) -> bool:
-    """As samples do: down to single reads, and at comparable depths."""
+    """As samples do: from single reads up to no ceiling, and at comparable depths."""
     if np.mean((values > 0) & (values <= 2)) < LEAST_SINGLE_READS:
+        return False
+    if np.count_nonzero(values == values.max()) > 1 + MOST_AT_CEILING * values.size:
         return False
     shallow, deep = np.quantile(_size_factors(values), [0.1, 0.9])
     least = CELL_AGREEMENT if values.shape[1] >= FEWEST_CELLS else BULK_AGREEMENT
