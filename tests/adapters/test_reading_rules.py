@@ -1,7 +1,9 @@
 """Each rule of docs/files.md, and each option that overrides one."""
 
 import json
+import os
 import pickle
+from threading import Thread
 
 import igraph
 import networkx as nx
@@ -20,6 +22,8 @@ from swarm_nx import (
     read_matrix,
 )
 from swarm_nx.errors import Question
+from swarm_nx_adapters.formats.kinds import holds_network
+from swarm_nx_adapters.formats.options import FileOptions
 from tests.adapters.test_edge_tables import weights_of
 from tests.adapters.test_graph_formats import NODES, edge, gexf, graphml, key
 from tests.support import cli, cli_json
@@ -460,3 +464,23 @@ def test_the_names_of_a_matrix_tell_its_nodes_apart(write):
         read_graph(write("who,x,x,y\nann,1,0,1\nbo,0,1,1\n"), bipartite=True)
     graph = read_graph(write("who,ann,x,y\nann,1,0,1\nbo,0,1,1\n"), bipartite=True)
     assert graph.vs["name"][:3] == ["row ann", "row bo", "column ann"]
+
+
+def test_text_in_a_matrix_and_an_empty_frame_are_refused(write):
+    with pytest.raises(InputError, match="line 3: 'some' in column 2"):
+        read_graph(write(",a,b,c\na,0,1,1\nb,some,0,1\nc,1,1,0\n"))
+    with pytest.raises(InputError, match="no edges"):
+        read_graph(pd.DataFrame(columns=["source", "target"]))
+
+
+def test_a_node_named_like_a_gap_is_pointed_out(write):
+    assert "NA is a node like the others" in read_graph(write("from,to\na,NA\n"))["notes"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_not_used_up_by_asking_what_it_holds(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    writer = Thread(target=pipe.write_text, args=["from,to\na,b\n"], daemon=True)
+    writer.start()
+    assert not holds_network(pipe, FileOptions())
+    assert read_graph(pipe).ecount() == 1
