@@ -468,9 +468,20 @@ def test_the_names_of_a_matrix_tell_its_nodes_apart(write):
 
 def test_text_in_a_matrix_and_an_empty_frame_are_refused(write):
     with pytest.raises(InputError, match="line 3: 'some' in column 2"):
-        read_graph(write(",a,b,c\na,0,1,1\nb,some,0,1\nc,1,1,0\n"))
+        read_graph(write(",a,b,c\na,0,1,1\nb,some,0,1\nc,1,1,0\n"), header=True)
     with pytest.raises(InputError, match="no edges"):
         read_graph(pd.DataFrame(columns=["source", "target"]))
+
+
+def test_a_gap_in_a_direction_or_a_layer_is_refused(write):
+    path = write("from,to,type\na,b,Directed\nb,c,\n")
+    assert question_of(read_graph, path).option == "directed"
+    assert "line 3: the layer or time is missing" in cli("layers", path).stderr
+
+
+def test_a_frame_with_its_names_in_a_column_is_an_adjacency_matrix():
+    frame = nx.to_pandas_adjacency(nx.Graph(PAIRS)).reset_index(names="who")
+    assert read_graph(frame).ecount() == 28
 
 
 def test_a_node_named_like_a_gap_is_pointed_out(write):

@@ -14,7 +14,7 @@ KINDS = {
     ",a,b\na,0,1\nb,1,0\n": "network",
     '{"nodes": [{"id": "a"}], "edges": [{"source": "a", "target": "a"}]}': "network",
     LEVELS: "table",
-    "% bip\n1 1 5 7\n1 2 3 8\n": "network",
+    "% bip\n1 1 5 1700000000\n1 2 3 1700000009\n": "network",
     "a,1\nb,1\nc,2\nd,2\ne,2\nf,1\n": "groups",
     "".join(f"{i * 37 + 1000} {i * 11}\n" for i in range(40)): "table",
     "node,cluster\na,1\nb,2\n": "groups",

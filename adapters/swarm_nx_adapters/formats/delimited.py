@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from swarm_nx.errors import InputError, option
-from swarm_nx_adapters.formats.rows import Row, cell_at, split_rows, trimmed
+from swarm_nx_adapters.formats.rows import Row, cell_at, lines_of, split_line, split_rows, trimmed
 from swarm_nx_adapters.inputs.numerals import is_number
 from swarm_nx_adapters.inputs.origin import Origin
 
@@ -62,7 +62,9 @@ def read_rows(
     pandas fills up a short row without a word, so wherever one may be, the cells are counted.
     """
     frame = None
-    if not (dialect.quoted and '"' in body) and len(sample[0].cells) <= width:
+    # Of a first row that is too long, pandas would make an index.
+    top = split_line(next(lines_of(body)), dialect.sep, dialect.quoted)
+    if not (dialect.quoted and '"' in body) and len(top) <= width:
         with suppress(pd.errors.ParserError):
             frame = _typed_frame(body, dialect, width, sample, gaps)
     if frame is not None and not _is_blank(frame[width - 1]).any():
