@@ -36,8 +36,9 @@ def multislice_matrix(layers, copies, coupling, ordered, resolution=1.0):
         rows = [place[node, s] for node in graph]
         matrix[np.ix_(rows, rows)], total = own, total + size
     omega = coupling * np.mean([abs(w) for graph in layers for *_, w in graph.edges(data="weight")])
-    for s, r in pairwise(range(len(layers))) if ordered else combinations(range(len(layers)), 2):
-        for node in set(layers[s]) & set(layers[r]):
+    for node in {node for node, _ in copies}:
+        present = [s for s, graph in enumerate(layers) if node in graph]
+        for s, r in pairwise(present) if ordered else combinations(present, 2):
             matrix[place[node, s], place[node, r]] = matrix[place[node, r], place[node, s]] = omega
             total += 2 * omega
     return matrix / total
@@ -115,7 +116,7 @@ def test_warm_starts_and_time_limits():
     table, homes = drifting(mixing=0.7)
     found = bat_layers(table, seed=0)
     for start in found, found.to_frame():
-        again = bat_layers(table, initial=start, seed=1, time_limit=1e-6)
+        again = bat_layers(table, coupling=found.coupling, initial=start, seed=1, time_limit=1e-6)
         assert again.modularity >= found.modularity - 1e-12
         assert again.run.stop_reason == "time_limit"
     known = dict(enumerate(homes[0].tolist()))

@@ -44,16 +44,22 @@ def drift() -> EdgeList:
 
 
 def planted_drift(
-    n: int = 200, k: int = 5, layers: int = 12, degree: int = 10, mixing: float = 0.2, seed: int = 0
+    n: int = 200,
+    k: int = 5,
+    layers: int = 12,
+    degree: int = 10,
+    mixing: float = 0.2,
+    seed: int = 0,
+    drift: float = 0.03,
 ) -> tuple[EdgeList, np.ndarray, np.ndarray]:
     """The edges, the layer of each, and each layer's communities.
 
-    From one layer to the next, 3% of the nodes take another's community. Halfway, the last
-    community merges into the first.
+    From one layer to the next, the share `drift` of the nodes take another's community. Halfway,
+    the last community merges into the first.
     """
     rng, home, homes, ends = np.random.default_rng(seed), np.arange(n) % k, [], []
     for layer in range(layers):
-        home = np.where(rng.random(n) < 0.03, rng.choice(home, n), home)
+        home = np.where(rng.random(n) < drift, rng.choice(home, n), home)
         if layer == layers // 2:
             home[home == k - 1] = 0
         order, sizes = np.argsort(home, kind="stable"), np.bincount(home)

@@ -4,12 +4,12 @@ from collections.abc import Hashable
 from dataclasses import replace
 from datetime import timedelta
 from math import inf
-from typing import Any
+from typing import Any, Literal
 
 from swarm_nx.errors import InputError, announce, option
 from swarm_nx.kernels.jit import Indices
 from swarm_nx.limits import MAX_RESOLUTION
-from swarm_nx.methods.layers import search_layers
+from swarm_nx.methods.layers.search import USUAL_COUPLING, search_layers
 from swarm_nx.options import check, takes
 from swarm_nx.record import Effort
 from swarm_nx.run import Progress
@@ -22,8 +22,6 @@ from swarm_nx_adapters.results.layers import LayeredCommunities
 from swarm_nx_adapters.results.origin import with_origin
 from swarm_nx_adapters.results.profiles.nodes import frustrated_share
 
-# Uncoupled layers are searched with this, which only breaks ties, so that their ids still persist.
-FAINT_COUPLING = 1e-7
 # From here on no node ever moves, and the couplings would drown the edges in rounding.
 MAX_COUPLING = 1e6
 
@@ -33,7 +31,7 @@ MAX_COUPLING = 1e6
 def bat_layers(
     layers: Any,
     *,
-    coupling: float = 1.0,
+    coupling: float | Literal["auto"] = "auto",
     ordered: bool = True,
     layer: Hashable | None = None,
     window: float | str | None = None,
@@ -57,14 +55,15 @@ def bat_layers(
         For one table or graph: the column or edge attribute that holds each edge's layer or time.
         None takes the one with a usual heading, such as ``layer`` or ``time``.
     initial : an earlier result, its table, or groups of nodes or of ``(node, layer)`` pairs
-        A warm start, whole or partial. The result is never worse.
+        A warm start, whole or partial. The result is never worse, at its own coupling.
     weight, seed, progress
         As for `bat_communities`.
 
     Returns
     -------
     LayeredCommunities
-        With ``.modularity``, ``.to_frame()``, ``.in_layer(name)``, ``.events()`` and ``.moves()``.
+        With the ``.coupling`` that was used, ``.evidence``, ``.modularity``, ``.to_frame()``,
+        ``.in_layer(name)``, ``.sizes()``, ``.events()`` and ``.moves()``.
 
     See Also
     --------
@@ -77,9 +76,11 @@ def bat_layers(
         Q = (sum over layers of m * Q_layer + w * couplings kept) / (sum of m + w * couplings)
 
     where ``m`` is a layer's total weight and ``Q_layer`` its modularity, directed, signed or
-    Barber's as the input is. A coupling joins a node's copies in two layers, and is kept if they
-    share a community. Its weight ``w`` is `coupling` times the mean weight of all layers' edges,
-    once parallel ones are summed; between directed layers it counts as an arc each way.
+    Barber's as the input is. A coupling joins a node to its next appearance, or to all its others
+    if the layers have no order, and is kept if the two share a community. Its weight ``w`` is
+    `coupling` times the mean weight of all layers' edges, once parallel ones are summed; between
+    directed layers it counts as an arc each way. Where every node is in every layer, this is the
+    objective of Mucha and others.
 
     References
     ----------
@@ -95,20 +96,17 @@ def bat_layers(
     [[2, 'merge']]
     """
     check("resolution", resolution, float, at_most=MAX_RESOLUTION["modularity"])
-    if coupling < inf:
+    if coupling not in ("auto", inf):
         check("coupling", coupling, float, at_most=MAX_COUPLING)
     if isinstance(window, timedelta):
         window = f"{window.total_seconds()}s"
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
         edges = as_layers(layers, weight, signed, layer, window, ordered)
-        edges = replace(edges, coupling=coupling, ordered=ordered)
+        given = None if coupling == "auto" else coupling
+        edges = replace(edges, coupling=USUAL_COUPLING if given is None else given, ordered=ordered)
         starts = [] if initial is None else [_start(initial, edges)]
-        searched = replace(edges, coupling=coupling or FAINT_COUPLING)
-        goal = searched.objective("modularity", resolution)
-        labels = search_layers(goal, edges.node_of, coupling == inf, starts, run)
-        if not coupling:
-            goal = edges.objective("modularity", resolution)
-        modularity, record = goal.evaluate(labels), run.record()
+        found = search_layers(edges.as_arrays(), given, resolution, starts, run)
+        labels, record = found.labels, run.record()
     return LayeredCommunities(
         nodes=edges.nodes,
         labels=largest_first(labels),
@@ -116,10 +114,12 @@ def bat_layers(
         searched=kept_if_small(edges),
         frustration=frustrated_share(edges, labels) if signed else None,
         notes=announce(edges.notes),
-        modularity=modularity,
+        modularity=found.modularity,
+        evidence=found.evidence,
         layers=list(edges.layers),
         resolution=resolution,
-        coupling=coupling,
+        coupling=found.coupling,
+        automatic=given is None,
         ordered=ordered,
         signed=signed,
         bipartite=edges.sides is not None,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import inf
+from typing import Literal
 
 from swarm_nx.options import RunOptions, declare
 from swarm_nx_adapters.formats.options import Signed
@@ -9,14 +10,15 @@ from swarm_nx_adapters.formats.options import Signed
 
 @dataclass
 class LayerOptions(Signed, RunOptions):
-    coupling: float = declare(
-        1.0,
-        "A node's pull to stay, in mean edge weights.",
+    coupling: float | Literal["auto"] = declare(
+        "auto",
+        "How firmly nodes keep their community. auto goes by the evidence.",
+        "A number is the reward for staying, in mean edge weights, so higher gives fewer moves. "
         "0 searches each layer alone, and inf gives one partition for all.",
         at_least=0,
         at_most=inf,
     )
-    ordered: bool = declare(True, "Couple to the next, not all.")
+    ordered: bool = declare(True, "Whether the layers follow each other, as times do.")
     window: float | str | None = declare(
         None,
         "Cuts times: 3600, 1h, 7d, 1mo.",

@@ -111,10 +111,13 @@ class Evidence:
     sides, and only pairs across them can be linked.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, parts: Indices | None = None) -> None:
+        """`parts`, which no edge joins, take the place of the connected components."""
         self.graph = graph
         self.level = as_level(graph)
-        self.components = connected_pieces(self.level, np.zeros(graph.n_nodes, np.uint32))
+        if parts is None:
+            parts = connected_pieces(self.level, np.zeros(graph.n_nodes, np.uint32))
+        self.components = parts
         self.n_components = renumber(self.components, graph.n_nodes)
         self.two_sided = not np.minimum(graph.out_strength, graph.in_strength).any()
         largest = np.bincount(self.components).max(initial=0)

@@ -70,19 +70,6 @@ def multislice_objective(
     return Objective(level, resolution * total, total, graph.loop_weight, total, False, negative)
 
 
-def couple(node_of: Indices, layer_of: np.ndarray, ordered: bool) -> tuple[Indices, Indices]:
-    """The pairs of copies of one node: in layers that follow each other, or in any two."""
-    order = np.argsort(node_of, kind="stable").astype(np.uint32)  # Copies come layer by layer.
-    node, layer = node_of[order], layer_of[order]
-    if ordered:
-        first = np.flatnonzero((node[1:] == node[:-1]) & (np.diff(layer) == 1))
-        return order[first], order[first + 1]
-    later = np.searchsorted(node, node, "right") - np.arange(len(node)) - 1
-    first = np.repeat(np.arange(len(node)), later)
-    steps = np.arange(len(first)) - np.repeat(later.cumsum() - later, later) + 1
-    return order[first], order[first + steps]
-
-
 def _layer_masses(edges: Edges, layer_of: np.ndarray, total: float) -> Layers:
     """Two layers of masses for each layer of edges: of the positive ones, and of the negative.
 

@@ -1,8 +1,8 @@
 """`swarm-nx layers`."""
 
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 import swarm_nx_adapters
 from swarm_nx_adapters.layers.options import LayerOptions
@@ -19,6 +19,7 @@ from swarm_nx_tools.request import InputFile, Outcome, OutputFile, SearchRequest
 
 LISTED_EVENTS = 8
 LISTED_MOVERS = 6
+LISTED_SIZES = 6
 _HELP = {
     name: each.metadata["rule"].help for name, each in LayerOptions.__dataclass_fields__.items()
 }
@@ -26,10 +27,12 @@ _HELP = {
 
 @taking(LayerOptions)
 class LayersRequest(GraphFileOptions, SearchRequest):
+    model_config = ConfigDict(allow_inf_nan=True)  # for the coupling
+
     path: InputFile = Field(description="Edges, or example:drift.")
     layer_column: str | None = Field(None, description="Of layers or times.")
     window: str | None = Field(None, description=_HELP["window"])
-    coupling: float = Field(1.0, allow_inf_nan=True, description=_HELP["coupling"])
+    coupling: float | Literal["auto"] = Field("auto", description=_HELP["coupling"])
     output: OutputFile = Field(None, description="A .tsv .csv .xlsx .json .html .gmt.")
     initial: InputFile = Field(None, description="Warm start.")
 
@@ -49,6 +52,9 @@ class LayersReply(SearchReply, GraphFacts):
     n_layers: int
     n_communities: int
     modularity: float | None = Field(description="Multislice.")
+    evidence: float | None = Field(description="In bits; below 0, chance could explain it.")
+    coupling: float | Literal["inf"] = Field(description="The one that was used.")
+    sizes: dict[str, list[int]] = Field(description="By layer: of communities 0, 1 and so on.")
     communities: list[Group] = Field(description="Ids are the same in every layer.")
     event_counts: dict[str, int]
     events: list[Event] = Field(description="The largest, in order.")
@@ -61,6 +67,7 @@ def layers(request: LayersRequest) -> Outcome[LayersReply]:
     from swarm_nx_adapters.formats.groups import find_groups
     from swarm_nx_adapters.formats.labels import Wanted
     from swarm_nx_adapters.layers.inputs.copies import as_layers
+    from swarm_nx_adapters.results.origin import storable
 
     read = request.read_graph_file(request.path, layered=True)
     edges = as_layers(read, "weight", request.signed, None, request.window, request.ordered)
@@ -70,7 +77,9 @@ def layers(request: LayersRequest) -> Outcome[LayersReply]:
         own["initial"] = find_groups(request.source(request.initial), known)
     found = swarm_nx_adapters.bat_layers(edges, **own, **request.search_keywords())
     summary = found.summary(edges)
-    listed, abridged = list_groups(summary.groups, LISTING_BYTES - 1000)
+    listed, abridged = list_groups(summary.groups, LISTING_BYTES - 1500)
+    sizes = found.size_table()
+    shown = (sizes.brief or [])[1:]
     events, moves = found.events(), found.moves()["node"].value_counts()
     largest = events.sort_values("size", ascending=False, kind="stable")[
         :LISTED_EVENTS
@@ -84,7 +93,9 @@ def layers(request: LayersRequest) -> Outcome[LayersReply]:
         abridged,
         n_layers=len(found.layers),
         n_communities=len(found),
+        coupling=storable(found.coupling),
         communities=listed,
+        sizes={shortened(name, 40): sizes.columns[name][:LISTED_SIZES] for name in shown},
         event_counts=found.event_counts(),
         events=largest.to_dict("records"),
         n_movers=len(moves),

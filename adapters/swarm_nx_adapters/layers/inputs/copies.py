@@ -9,8 +9,8 @@ import numpy as np
 
 from swarm_nx.errors import Change, InputError, Message, option
 from swarm_nx.kernels.jit import Indices
-from swarm_nx.methods.communities.layered import Edges, couple, multislice_objective
 from swarm_nx.methods.communities.objective import Objective, ObjectiveName
+from swarm_nx.methods.layers.network import LayeredNetwork
 from swarm_nx_adapters.inputs.bipartite import as_network
 from swarm_nx_adapters.inputs.edges import LAYER, EdgeList, as_indices, reading_line, with_signs
 from swarm_nx_adapters.inputs.graphs import (
@@ -50,17 +50,12 @@ class LayeredEdges(EdgeList):
         return False
 
     def objective(self, name: ObjectiveName, resolution: float) -> Objective:
-        """Multislice modularity. An infinite coupling is a constraint, and no term of it."""
-        ends: tuple[Indices, Indices] = as_indices([]), as_indices([])
+        return self.as_arrays().objective(self.coupling, resolution)
+
+    def as_arrays(self) -> LayeredNetwork:
         if 0 < self.coupling < inf:
             self._check_links()
-            ends = couple(self.node_of, self.layer_of, self.ordered)
-        edges = self.arrays().merged()
-        mean = float(np.abs(edges.weights).mean()) if len(edges.weights) else 0.0
-        # Between directed layers, a coupling is an arc each way.
-        weights = np.full(len(ends[0]), self.coupling * mean * (1 + self.directed))
-        couplings = Edges(edges.n_nodes, *ends, weights, self.directed)
-        return multislice_objective(edges, self.layer_of, couplings, resolution)
+        return LayeredNetwork(self.arrays().merged(), self.node_of, self.layer_of, self.ordered)
 
     def _check_links(self) -> None:
         copies = np.bincount(self.node_of)
