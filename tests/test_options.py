@@ -18,7 +18,7 @@ FUNCTIONS = [f for name in dir(swarm_nx) if hasattr(f := getattr(swarm_nx, name)
 # Arguments that are data or Python objects, and so have no place in a declaration.
 OBJECTS = {"weight", "seed", "progress", "settings", "initial", "fixed", "annotations", "symbols"}
 OBJECTS |= {"folds", "groups", "reference", "graph", "resolutions", "aliases", "layer", "top"}
-OBJECTS |= {"ontology"}
+OBJECTS |= {"update", "ontology"}
 READERS = {swarm_nx.read_graph: "communities", swarm_nx.read_matrix: "clusters"}
 READERS |= {swarm_nx.read_groups: "evaluate", swarm_nx.read_biclusters: "evaluate"}
 READERS |= {swarm_nx.read_annotations: "enrich"}

@@ -169,7 +169,7 @@ def list_groups(
         names = profile.members(number)
         members = fitting_names(names[:most_members], budget // (len(abouts) - number))
         budget -= len(json.dumps(members))
-        listed.append(Group(id=number, size=len(names), about=about, members=members))
+        listed.append(Group(id=profile.ids[number], size=len(names), about=about, members=members))
     return listed, len(listed) < len(profile) or any(len(g.members) < g.size for g in listed)
 
 

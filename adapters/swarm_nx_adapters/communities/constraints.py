@@ -17,13 +17,19 @@ Grouping = Iterable[Collection[Any]] | Mapping[Any, Hashable] | Iterable[Hashabl
 
 def as_start(initial: Grouping, edges: EdgeList) -> Indices:
     """Nodes that the grouping leaves out start alone; those that the graph lacks are ignored."""
-    label_of = _label_of(initial, edges, "initial")
+    codes = as_partial(initial, edges, "initial")
+    alone = codes == FREE
+    codes[alone] = codes.max(initial=FREE) + 1 + np.arange(alone.sum())
+    return as_indices(codes)
+
+
+def as_partial(grouping: Grouping, edges: EdgeList, name: str) -> np.ndarray:
+    """For each node the number of its group, or FREE. Nodes that the graph lacks are ignored."""
+    label_of = _label_of(grouping, edges, name)
     codes, labels = _encode(label_of, edges)
     if label_of and len(edges.nodes) and not labels:
-        raise _unknown_nodes("initial", label_of, edges, "names no node of the graph")
-    alone = codes == FREE
-    codes[alone] = len(labels) + np.arange(alone.sum())
-    return as_indices(codes)
+        raise _unknown_nodes(name, label_of, edges, "names no node of the graph")
+    return codes
 
 
 def as_constraints(

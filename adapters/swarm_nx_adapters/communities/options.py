@@ -84,7 +84,16 @@ class CommunityOptions(Signed, SweepOptions):
 
 @dataclass
 class HierarchyOptions(RunOptions):
-    max_size: int = declare(10, "Larger communities are split again.", at_least=1)
-    resolution: float = declare(
-        1.0, "Of every split.", above=0, at_most=MAX_RESOLUTION["modularity"]
+    max_size: int | None = declare(
+        None,
+        "Communities of more nodes are split again. Default: 10.",
+        "An update keeps that of the earlier hierarchy.",
+        at_least=1,
+    )
+    resolution: float | None = declare(
+        None,
+        "Higher splits each community into more parts. Default: 1.",
+        "An update keeps that of the earlier hierarchy.",
+        above=0,
+        at_most=MAX_RESOLUTION["modularity"],
     )

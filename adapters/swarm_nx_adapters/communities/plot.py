@@ -63,7 +63,7 @@ SWEEP_VIEWS = {
 
 def _icicle(ax: Axes, result: Hierarchy, _: Any) -> None:
     """A row a level, and a bar a community, below its parent and in its top ancestor's colour."""
-    ids = result.ids()
+    ids = result.places()
     ids = ids[:, np.lexsort(ids[::-1])]
     for level, row in enumerate(ids):
         starts = np.flatnonzero(np.diff(row, prepend=-1))

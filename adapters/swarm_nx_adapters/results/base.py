@@ -243,6 +243,13 @@ class Groups(Result, list[set[Any]]):
     def __post_init__(self) -> None:
         self[:] = self.as_found()
 
+    def copied(self) -> Self:
+        """All groups at once, which `copy.copy` would append one by one."""
+        other = type(self).__new__(type(self))
+        other[:] = self
+        vars(other).update(vars(self))
+        return other
+
     def as_found(self) -> list[set[Any]]:
         """The groups that the scores belong to, whatever has since been done to the list."""
         raise NotImplementedError

@@ -13,20 +13,25 @@ from swarm_nx_tools.replies import (
     list_connectors,
     list_groups,
 )
-from swarm_nx_tools.request import Outcome, SearchRequest, taking
+from swarm_nx_tools.request import InputFile, Outcome, SearchRequest, taking
 
 LISTED_LEVELS = 20
+LISTED_CHANGES = 60  # of each kind
 
 
 @taking(HierarchyOptions)
 class HierarchyRequest(GraphInput, SearchRequest):
+    update: InputFile = Field(
+        None, description="An earlier hierarchy's JSON, to bring up to date while keeping its ids."
+    )
+
     def holds(self) -> str:
         return "levels"
 
 
 class Tier(BaseModel):
     n_communities: int
-    first_id: int
+    first_id: int | None = Field(None, description="None after an update.")
     largest: int
     modularity: float | None
 
@@ -35,14 +40,18 @@ class HierarchyReply(SearchReply, GraphFacts):
     levels: list[Tier] = Field(description="Coarsest first.")
     communities: list[Group] = Field(description="Of the top level, largest first.")
     connectors: list[Connector] = Field(description="The top bridges between communities.")
+    change_counts: dict[str, int] = Field(description="Of an update: new, changed and gone.")
+    changes: dict[str, list[int]] = Field(description="The first ids of each kind.")
 
 
 def hierarchy(request: HierarchyRequest) -> Outcome[HierarchyReply]:
     """Nested communities: split each one above max_size again, as GraphRAG needs."""
+    earlier = None if request.update is None else request.earlier(request.update).result
     graph = request.read_graph()
-    found = swarm_nx_adapters.bat_hierarchy(graph, **request.search_keywords())
+    found = swarm_nx_adapters.bat_hierarchy(graph, update=earlier, **request.search_keywords())
     summary, levels = found.summary(graph), found.level_columns()
-    listed, abridged = list_groups(summary.groups, 3200)
+    counts, changes = found.change_counts(), found.changes()
+    listed, abridged = list_groups(summary.groups, 2000 if counts else 3200)
     return HierarchyReply.of(
         found,
         graph,
@@ -53,5 +62,10 @@ def hierarchy(request: HierarchyRequest) -> Outcome[HierarchyReply]:
             {name: levels[name][i] for name in levels} for i in levels["level"][:LISTED_LEVELS]
         ],
         communities=listed,
+        change_counts=counts,
+        changes={
+            kind: changes["community"][changes["change"] == kind].head(LISTED_CHANGES).tolist()
+            for kind in counts
+        },
         connectors=list_connectors(summary.groups),
     )

@@ -184,13 +184,13 @@ def _homes(found: Any, data: Any, rows: "pd.DataFrame") -> list[Home]:
         ties = found.roles(data).strongest_ties([node for node, _ in pairs])
     homes, room, names = [], HOME_BYTES, groups.columns.get("name", [""] * len(groups))
     for node, group in pairs:
-        members = groups.members(group)
+        members = groups.members(place := groups.place_of(group))
         own = {shortened(other): float(f"{x:.6g}") for other, x in ties.get(node, {}).items()}
         leaders = [shortened(other) for other in members[: PARTNERS + 1] if other != node]
         home = Home(
             node=shortened(node),
             group=group,
-            name=shortened(names[group] or groups.in_words(group), 120),
+            name=shortened(names[place] or groups.in_words(place), 120),
             size=len(members),
             partners=list(own) or leaders[:PARTNERS],
             ties=own,

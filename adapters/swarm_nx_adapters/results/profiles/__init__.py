@@ -55,6 +55,14 @@ class Profiles:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
+    @cached_property
+    def ids(self) -> list[int]:
+        return [int(number) for number in next(iter(self.columns.values()))]
+
+    def place_of(self, group_id: int) -> int:
+        """The other methods take places. They are the ids, except in an updated hierarchy."""
+        return self.ids.index(group_id)
+
     def in_words(self, group: int) -> str:
         """What sets a group apart, on one line."""
         if group < len(self.remembered):
