@@ -5,7 +5,7 @@ Every objective is recomputed here from the labels, by one formula for both side
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product, starmap
 
 import igraph
 import leidenalg
@@ -15,7 +15,14 @@ from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score
 
 import swarm_nx
-from benchmarks.harness import alternate, data_file, median_seconds, print_table, with_peak_memory
+from benchmarks.harness import (
+    alternate,
+    data_file,
+    median_seconds,
+    print_table,
+    timed,
+    with_peak_memory,
+)
 from swarm_nx_adapters.examples.graphs import planted_drift
 
 SEEDS = 3
@@ -108,16 +115,18 @@ def multislice_row(name: str, table: pd.DataFrame, ordered: bool) -> list[object
         layer: igraph.Graph.DataFrame(rows.drop(columns="layer"), False, use_vids=False)
         for layer, rows in table.groupby("layer")
     }
-    copies = list(swarm_nx.bat_layers(graphs, ordered=ordered, effort="fast").nodes)
+    copies = list(swarm_nx.bat_layers(graphs, coupling=1, ordered=ordered, effort="fast").nodes)
     place, n = {copy: i for i, copy in enumerate(copies)}, len(copies)
     slices = []
     for layer, rows in table.groupby("layer"):
         ends = rows[["source", "target"]].map(lambda node, layer=layer: place[node, layer])
         slices.append(weighted(n, ends.to_numpy(), rows["weight"]))
-    pairs = list(pairwise(graphs) if ordered else combinations(graphs, 2))
-    nodes = dict.fromkeys(node for node, _ in copies)
-    joined = np.array([[place.get((x, s), -1) for s in pair] for pair in pairs for x in nodes])
-    joined, coupling = joined[(joined >= 0).all(axis=1)], table["weight"].mean()
+    appearances: dict[object, list[int]] = {}
+    for number, (node, _) in enumerate(copies):
+        appearances.setdefault(node, []).append(number)
+    pairs = pairwise if ordered else partial(combinations, r=2)
+    joined = np.array([pair for own in appearances.values() for pair in pairs(own)])
+    coupling = table["weight"].mean()
     between = weighted(n, joined, np.full(len(joined), coupling))
 
     def score(labels):
@@ -132,14 +141,20 @@ def multislice_row(name: str, table: pd.DataFrame, ordered: bool) -> list[object
         )
         return until_stable(parts, [1] * len(parts), seed)
 
-    def ours(seed, effort):
-        return swarm_nx.bat_layers(graphs, ordered=ordered, seed=seed, effort=effort).labels
+    search = partial(swarm_nx.bat_layers, graphs, ordered=ordered)
 
-    return [name, *compared(score, peer, ours, SEEDS if len(table) < 50_000 else 1)]
+    def ours(seed, effort):
+        return search(coupling=1, seed=seed, effort=effort).labels
+
+    cells = compared(score, peer, ours, SEEDS if len(table) < 50_000 else 1)
+    default = median_seconds(timed(search, seed=seed) for seed in range(SEEDS))
+    return [name, *cells, cells[1] / default]
 
 
 def layers() -> None:
-    print_table(["network", *HEADER], (multislice_row(*each) for each in layered_tables()))
+    """At a coupling of 1; and the default, which first chooses one, beside that one run."""
+    rows = (multislice_row(*each) for each in layered_tables())
+    print_table(["network", *HEADER, "`auto`, times faster"], rows)
 
 
 def bipartite() -> None:
@@ -199,6 +214,49 @@ def drift() -> None:
     print_table(["mixing", "AMI, coupled", "AMI, each layer alone"], map(row, (0.3, 0.5, 0.6)))
 
 
+def coupling() -> None:
+    """The mean AMI of a layer with its planted communities, by the share that moves each time."""
+    couplings = "auto", 0.1, 0.3, 0.5, 1, 2, 3, 10
+
+    def mean_ami(share: float, mixing: float, coupling: float | str, seed: int) -> float:
+        table, homes = drift_table(500, 8, layers=12, mixing=mixing, seed=seed, drift=share)
+        found = swarm_nx.bat_layers(table, coupling=coupling, seed=seed).to_frame().groupby("layer")
+        return np.mean(
+            [adjusted_mutual_info_score(homes[s][x.node], x.community) for s, x in found]
+        )
+
+    def row(share: float, mixing: float) -> list[object]:
+        auto, *fixed = (
+            np.mean([mean_ami(share, mixing, each, seed) for seed in range(SEEDS)])
+            for each in couplings
+        )
+        return [share, mixing, auto, max(fixed), couplings[1 + np.argmax(fixed)]]
+
+    cases = product((0.02, 0.1, 0.3), (0.45, 0.6))
+    print_table(["drift", "mixing", "`auto`", "best fixed", "which"], starmap(row, cases))
+
+
+def school() -> None:
+    """A primary school's contacts by the hour, against its ten classes and its teachers."""
+    if not (path := data_file("networks/primary-school.tsv.gz")):
+        return
+    log = pd.read_csv(path, sep="\t", names=["time", "source", "target", "one", "other"])
+    classes = dict(zip([*log.source, *log.target], [*log.one, *log.other], strict=True))
+    table = log[["source", "target"]].assign(layer=log.time // 3600).drop_duplicates()
+
+    def score(rows: pd.DataFrame) -> float:
+        return adjusted_mutual_info_score(rows.node.map(classes), rows.community)
+
+    def row(coupling: float | str) -> list[object]:
+        found = swarm_nx.bat_layers(table, coupling=coupling, seed=0)
+        frame = found.to_frame()
+        hourly = np.median([score(rows) for _, rows in frame.groupby("layer")])
+        return [coupling, len(found), found.evidence, score(frame), hourly]
+
+    header = "coupling", "communities", "bits", "AMI, all hours", "AMI, median hour"
+    print_table(header, map(row, ("auto", 1, 10)))
+
+
 def memory() -> None:
     swarm_nx.bat_layers(drift_table()[0])
     table = drift_table(10_000, 50, layers=100, mixing=0.3)[0]
@@ -236,4 +294,4 @@ def cells() -> None:
     print_table(["20,000 cells", *HEADER], [row("distinct types", 1.5), row("blurred types", 0.6)])
 
 
-TABLES = [signed, layers, bipartite, drift, memory, cells]
+TABLES = [signed, layers, bipartite, drift, coupling, school, memory, cells]

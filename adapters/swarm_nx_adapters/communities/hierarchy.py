@@ -103,7 +103,7 @@ def bat_hierarchy(
         earlier = None if succession is None else succession.earlier()
         given = None if top is None else as_partial(top, edges, "top")
         if given is None and earlier and update and update.top_is_given:
-            given = earlier.levels[0]
+            given = earlier.given_top()
         with run.stage(0.0, 0.6):
             goal = judge.goal("modularity", resolution)
             coarsest, remarks = _top(goal, given, earlier, run)

@@ -1,7 +1,7 @@
 """What a hierarchy takes over from an earlier one: its nodes by name, and its communities' ids."""
 
 from collections.abc import Hashable, Sequence
-from itertools import count, repeat
+from itertools import count, product, repeat
 from zlib import crc32
 
 import numpy as np
@@ -38,11 +38,9 @@ class Succession:
         self.drift += old.lineage.drift if old.lineage else 0.0
 
     def earlier(self) -> Earlier:
-        levels = np.full((len(self.old), len(self.was)), FREE)
-        for row, level in zip(levels, self.old, strict=True):
-            # Numbered anew, since some communities may have lost all their nodes.
-            row[self.known] = np.unique(level.labels[self.was[self.known]], return_inverse=True)[1]
-        return Earlier(levels, self.touched)
+        levels = np.zeros((len(self.old), len(self.was)), np.uint32)
+        levels[:, self.known] = [level.labels[self.was[self.known]] for level in self.old]
+        return Earlier(list(levels), ~self.known, self.touched)
 
     def notes(self) -> list[str]:
         if self.old.fingerprints is None:
@@ -101,7 +99,7 @@ class Succession:
 
 def _earlier_places(old: Sequence[Hashable], nodes: Sequence[Hashable]) -> Labels:
     """For each node its place among the old ones, or FREE."""
-    if len(nodes) and all(isinstance(node, str) for node in nodes):  # as all those of a file are
+    if set(map(type, nodes)) == {str} != set(map(type, old)):  # A file's names are all text.
         old = list(map(str, old))
     place = dict(zip(old, count()))
     places = np.fromiter(map(place.get, nodes, repeat(FREE)), np.intp, len(nodes))
@@ -123,17 +121,18 @@ def _forerunners(
     """
     forerunner, shared = np.full(len(sizes), FREE), np.zeros_like(sizes)
     taken = np.zeros(len(old_sizes), bool)
+    waiting = [np.arange(places.shape[1]) for _ in places]  # the nodes of unmatched communities
 
     def match(depth: int, old_depth: int, exactly: bool) -> None:
-        new, old = places[depth], old_places[old_depth]
-        open_ = (forerunner[new] == FREE) & ~taken[old]
-        pairs, both = np.unique(new[open_] * len(old_sizes) + old[open_], return_counts=True)
-        new, old = np.divmod(pairs, len(old_sizes) or 1)
-        larger = np.maximum(sizes[new], old_sizes[old])
+        new, old = places[depth, waiting[depth]], old_places[old_depth, waiting[depth]]
+        pairs, both = np.unique((new * len(old_sizes) + old)[~taken[old]], return_counts=True)
+        heirs, old = np.divmod(pairs, len(old_sizes) or 1)
+        larger = np.maximum(sizes[heirs], old_sizes[old])
         fits = both == larger if exactly else 2 * both > larger
-        forerunner[new[fits]], shared[new[fits]], taken[old[fits]] = old[fits], both[fits], True
+        forerunner[heirs[fits]], shared[heirs[fits]], taken[old[fits]] = old[fits], both[fits], True
+        waiting[depth] = waiting[depth][forerunner[new] == FREE]
 
-    depths = [(new, old) for new in range(len(places)) for old in range(len(old_places))]
+    depths = product(range(len(places)), range(len(old_places)))
     for depth, old_depth in sorted(depths, key=lambda pair: abs(pair[0] - pair[1])):
         match(depth, old_depth, exactly=True)
     for depth in range(min(len(places), len(old_places))):

@@ -123,7 +123,7 @@ class LayeredCommunities(Partition):
             lines.append(f"Between layers: {', '.join(counts)}.")
         movers = self.moves()["node"].nunique()
         lines.append(f"{counted(movers, 'node')} moved." if movers else "No node moved.")
-        if self.automatic and len(self.layers) > 1:
+        if self.automatic and len(self.steps()):
             why = "has the most evidence of those tried"
             if self.evidence is None:
                 why = "was used, since these layers have no evidence to choose by"

@@ -1,7 +1,6 @@
 """Bring a hierarchy up to date, by searching again only where its graph has changed."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 import numpy as np
 
@@ -33,23 +32,24 @@ BORDER_WEIGHT = 0.4
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Earlier(NamedTuple):
+class Earlier:
     """An earlier hierarchy, on the nodes of today's graph."""
 
-    levels: np.ndarray
-    """Levels by nodes: each one's community, or FREE for a new node."""
-    touched: np.ndarray
-    """Whether a node is new, or its edges have changed."""
-
-    def start(self, depth: int) -> Indices:
-        """That level, with each new node alone."""
-        return _alone(self.levels[depth], self.levels[depth] == FREE)
+    def __init__(self, levels: list[Indices], new: np.ndarray, touched: np.ndarray) -> None:
+        """`levels` have each old node's community. `touched` nodes are new, or have other edges."""
+        self.new, self.touched = new, touched
+        self.levels = [_alone(labels, new) for labels in levels]
+        leaves = self.levels[-1]
+        self._loose = np.bincount(leaves, touched)[leaves] > 0
+        self._loose_blocks = _alone(leaves, touched)[self._loose]
 
     def blocks(self, depth: int) -> Indices:
         """What moves as one: a touched node, the rest of its leaf, and the rest of a community."""
-        leaves = self.start(-1)
-        loose = np.bincount(leaves, self.touched)[leaves] > 0
-        return _alone(split_off(self.start(depth), loose, leaves[loose]), self.touched)
+        return split_off(self.levels[depth], self._loose, self._loose_blocks)
+
+    def given_top(self) -> np.ndarray:
+        """The top level, numbered from 0, with the new nodes FREE."""
+        return np.where(self.new, FREE, self.levels[0].astype(np.intp))
 
 
 def fingerprints(graph: Graph, names: np.ndarray) -> np.ndarray:
@@ -72,8 +72,8 @@ def fingerprints(graph: Graph, names: np.ndarray) -> np.ndarray:
 
 def updated_top(goal: Objective, earlier: Earlier, run: Run) -> Indices:
     if not earlier.touched.any():
-        return earlier.start(0)
-    return _adjusted(goal, earlier.start(0), earlier, 0, np.ones_like(earlier.touched), run)
+        return earlier.levels[0]
+    return _adjusted(goal, earlier.levels[0], earlier, 0, np.ones_like(earlier.touched), run)
 
 
 def fresh_gain(goal: Objective, top: Indices, run: Run) -> float:
@@ -94,7 +94,7 @@ def updated_levels(
     for depth in range(1, n_levels):
         parents = levels[-1]
         large = np.bincount(parents)[parents] > max_size
-        finer = split_off(parents, large, _pairs(parents[large], earlier.start(depth)[large]))
+        finer = split_off(parents, large, _pairs(parents[large], earlier.levels[depth][large]))
         wanted = large & _disturbed(parents, earlier, depth - 1)
         if wanted.any() and not run.out_of_time():
             with suppress(HaltedError), run.stage(depth / n_levels, depth / n_levels, False):
@@ -121,6 +121,8 @@ def _adjusted(
 ) -> Indices:
     """For the `wanted` nodes, which are those of `goal`: one greedy cycle from `start`."""
 
+    before = earlier.levels[depth]
+
     def cycle() -> Indices:
         level = (standard := goal.standardised()).level
         tuning = Tuning(standard.penalty, 0.0, team=run.team)
@@ -128,7 +130,6 @@ def _adjusted(
         items = common_pieces(level, [start[wanted], earlier.blocks(depth)[wanted]])
         core = bat.contracted(level, items, renumber(items, len(items)))
         labels = connected_pieces(core, carried(core, items, _numbered(start[wanted])))
-        before = earlier.start(depth)
         sizes, settled = np.bincount(labels[items])[labels[items]], np.zeros(len(labels), bool)
         settled[items] = (sizes > 1) & (2 * sizes > np.bincount(before)[before[wanted]])
         bat.cycle(_with_faint_borders(core, labels, settled), labels)
@@ -147,22 +148,23 @@ def _with_faint_borders(level: Level, labels: Indices, settled: np.ndarray) -> L
 
 def _gains_nothing(goal: Objective, parents: Indices, pieces: Indices) -> np.ndarray:
     """For each node, whether its parent would score as well whole as in these pieces."""
-    indptr, indices, weights, mass, _ = goal.level
-    arcs = np.diff(indptr)
-    cut = weights * (np.repeat(pieces, arcs) != pieces.take(indices))
+    level, mass = goal.level, goal.level.mass
+    sources = np.repeat(np.arange(len(pieces)), np.diff(level.indptr))
+    cut = np.flatnonzero(pieces.take(sources) != pieces.take(level.indices))
     elsewhere = np.bincount(parents, mass[:, IN])[parents]
     elsewhere -= np.bincount(pieces, mass[:, IN])[pieces]
     expected = goal.penalty * np.bincount(parents, mass[:, OUT] * elsewhere)
-    seen = np.bincount(np.repeat(parents, arcs), cut, len(expected)) / 2
+    seen = np.bincount(parents[sources[cut]], level.weights[cut], len(expected)) / 2
     return (seen >= (1 - 1e-9) * expected)[parents]
 
 
 def _disturbed(labels: Indices, earlier: Earlier, depth: int) -> np.ndarray:
     """For each node, whether its community has other members than before, or a touched one."""
-    start = earlier.start(depth)
-    shared = _pairs(labels, start)
-    sizes, before, kept = (np.bincount(each)[each] for each in (labels, start, shared))
-    return np.bincount(labels, earlier.touched | (sizes != kept) | (before != kept))[labels] > 0
+    before, forerunner = earlier.levels[depth], np.zeros(len(labels), np.uint32)
+    forerunner[labels] = before  # Any member's will do, since it matters only if all agree.
+    resized = np.bincount(labels)[labels] != np.bincount(before)[before]
+    odd = earlier.touched | resized | (forerunner[labels] != before)
+    return np.bincount(labels, odd)[labels] > 0
 
 
 def _alone(labels: np.ndarray, chosen: np.ndarray) -> Indices:

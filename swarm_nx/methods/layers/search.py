@@ -51,11 +51,11 @@ def search_layers(
     run: Run,
 ) -> Found:
     """Without a `coupling`, at the one whose quick partition has the most evidence."""
-    evidence, done = LayerEvidence(network) if has_evidence(network) else None, 0.0
-    if coupling is None and evidence is not None and len(evidence.steps[0]):
+    done, recurring = 0.0, len(network.node_of) > int(network.node_of.max(initial=0)) + 1
+    if coupling is None and recurring and has_evidence(network):
         done = TRIALS_SHARE
         with run.stage(0.0, done, scored=False):
-            coupling, labels, *_ = _best_trial(network, evidence, resolution, run)
+            coupling, labels, *_ = _best_trial(network, resolution, run)
         if run.out_of_time():
             starts = starts or [labels]
     coupling = USUAL_COUPLING if coupling is None else coupling
@@ -67,8 +67,12 @@ def search_layers(
             labels = search(Problem(goal, bundles=network.node_of), run, starts)
     if not coupling:
         goal = network.objective(coupling, resolution)
-    bits = None if evidence is None else evidence.bits(labels, evidence.redundancy(labels))
-    return Found(labels, coupling, goal.evaluate(labels, run.team), bits)
+    modularity, bits = goal.evaluate(labels, run.team), None
+    del goal  # It and the evidence each hold a copy of the graph.
+    if has_evidence(network):
+        evidence = LayerEvidence(network)
+        bits = evidence.bits(labels, evidence.redundancy(labels))
+    return Found(labels, coupling, modularity, bits)
 
 
 def _search_tied(problem: Problem, node_of: Indices, starts: list[Indices], run: Run) -> Indices:
@@ -80,9 +84,9 @@ def _search_tied(problem: Problem, node_of: Indices, starts: list[Indices], run:
     return search(Problem(replace(objective, level=level)), run, starts).take(node_of)
 
 
-def _best_trial(
-    network: LayeredNetwork, evidence: LayerEvidence, resolution: float, run: Run
-) -> Trial:
+def _best_trial(network: LayeredNetwork, resolution: float, run: Run) -> Trial:
+    evidence = LayerEvidence(network)
+
     def attempt(coupling: float) -> Trial:
         labels = _quick_partition(network, coupling, resolution, run)
         # The first trial's serves for all, so that all weigh the edges alike.
