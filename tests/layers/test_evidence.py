@@ -86,7 +86,9 @@ def test_random_layers_say_first_that_they_show_nothing(kind, coupling, ordered)
     assert str(found.summary()).startswith(NOTHING)
 
 
-@pytest.mark.parametrize(("drift", "mixing"), [(0.02, 0.65), (0.1, 0.55), (0.3, 0.45), (1, 0.3)])
+@pytest.mark.parametrize(
+    ("drift", "mixing"), [(0.02, 0.65), (0.1, 0.55), (0.3, 0.45), (0.3, 0.55), (1, 0.3)]
+)
 def test_auto_is_about_as_true_as_the_best_coupling(drift, mixing):
     edges, layer, homes = planted_drift(300, 6, 8, mixing=mixing, drift=drift)
     table = pd.DataFrame({"source": edges.sources, "target": edges.targets, "layer": layer})

@@ -10,10 +10,11 @@ import numpy as np
 
 from swarm_nx.kernels.communities.contract import connected_pieces
 from swarm_nx.kernels.jit import Indices
+from swarm_nx.methods.communities.annealing import COOLING_LOUDNESS, COOLING_SWEEPS, LARGE_GAIN
 from swarm_nx.methods.communities.bat import Bat, Tuning, by_score
 from swarm_nx.methods.communities.prepare import prepare
 from swarm_nx.methods.communities.problem import Problem
-from swarm_nx.methods.communities.search import OPERATOR_STEPS, search
+from swarm_nx.methods.communities.search import ANY_GAIN, OPERATOR_STEPS, search
 from swarm_nx.methods.communities.wide import carried
 from swarm_nx.methods.layers.evidence import LayerEvidence, has_evidence
 from swarm_nx.methods.layers.network import LayeredNetwork
@@ -25,6 +26,7 @@ USUAL_COUPLING = 1.0  # where the evidence cannot choose
 # The first are all tried, since the evidence can have two peaks; then the best one's neighbours.
 FIRST_COUPLINGS = USUAL_COUPLING, 3.0, 0.3, 10.0, 0.1
 COUPLINGS = 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0, 30.0
+MOST_COOLINGS = 4  # of a trial; faint communities show only after several, and clear ones need one
 TRIALS_SHARE = 0.6  # of the progress shown
 
 
@@ -51,13 +53,15 @@ def search_layers(
     run: Run,
 ) -> Found:
     """Without a `coupling`, at the one whose quick partition has the most evidence."""
-    done, recurring = 0.0, len(network.node_of) > int(network.node_of.max(initial=0)) + 1
+    done, trial = 0.0, None
+    recurring = len(network.node_of) > int(network.node_of.max(initial=0)) + 1
     if coupling is None and recurring and has_evidence(network):
         done = TRIALS_SHARE
         with run.stage(0.0, done, scored=False):
-            coupling, labels, *_ = _best_trial(network, resolution, run)
+            trial = _best_trial(network, resolution, run)
+        coupling = trial.coupling
         if run.out_of_time():
-            starts = starts or [labels]
+            starts = starts or [trial.labels]
     coupling = USUAL_COUPLING if coupling is None else coupling
     goal = network.objective(coupling or FAINT_COUPLING, resolution)
     with run.stage(done, 1.0):
@@ -65,6 +69,9 @@ def search_layers(
             labels = _search_tied(Problem(goal), network.node_of, starts, run)
         else:
             labels = search(Problem(goal, bundles=network.node_of), run, starts)
+    # Where communities are faint, the trials may have reached more than a fresh search does.
+    if trial and (goal.evaluate(trial.labels) or 0.0) > (goal.evaluate(labels) or 0.0) + ANY_GAIN:
+        labels = trial.labels
     if not coupling:
         goal = network.objective(coupling, resolution)
     modularity, bits = goal.evaluate(labels, run.team), None
@@ -88,7 +95,8 @@ def _best_trial(network: LayeredNetwork, resolution: float, run: Run) -> Trial:
     evidence = LayerEvidence(network)
 
     def attempt(coupling: float) -> Trial:
-        labels = _quick_partition(network, coupling, resolution, run)
+        start = max(trials, key=_merit).labels if trials else None
+        labels = _quick_partition(network, coupling, resolution, start, run)
         # The first trial's serves for all, so that all weigh the edges alike.
         redundancy = trials[0].redundancy if trials else evidence.redundancy(labels)
         return Trial(coupling, labels, evidence.bits(labels, redundancy), redundancy)
@@ -121,10 +129,19 @@ def _merit(trial: Trial) -> tuple[float, float]:
 
 
 def _quick_partition(
-    network: LayeredNetwork, coupling: float, resolution: float, run: Run
+    network: LayeredNetwork, coupling: float, resolution: float, start: Indices | None, run: Run
 ) -> Indices:
-    """The better of one cycle from single copies, and one from whole nodes."""
-    problem = Problem(network.objective(coupling, resolution).standardised())
-    bat, level, _, _ = prepare(problem, [], run)
-    best = max(bat.lead(level), bat.scout_bundles(level, network.node_of), key=by_score)
+    """The best of a cycle from single copies and one from `start` or whole nodes, annealed."""
+    goal = network.objective(coupling, resolution).standardised()
+    bat, level, _, _ = prepare(Problem(goal), [], run)
+    if start is None:
+        other = bat.scout_bundles(level, network.node_of)
+    else:
+        other = bat.climb(level, bat.evaluate(level, start))
+    best = max(bat.lead(level), other, key=by_score)
+    for _ in range(MOST_COOLINGS):
+        cooled = bat.climb(level, best, COOLING_LOUDNESS, COOLING_SWEEPS)
+        gain, best = cooled.score - best.score, max(best, cooled, key=by_score)
+        if gain < LARGE_GAIN * goal.total_weight:
+            break
     return connected_pieces(level, best.labels)
