@@ -216,7 +216,7 @@ def drift() -> None:
 
 def coupling() -> None:
     """The mean AMI of a layer with its planted communities, by the share that moves each time."""
-    couplings = "auto", 0.1, 0.3, 0.5, 1, 2, 3, 10
+    couplings = "auto", 0.1, 0.3, 0.5, 1, 1.5, 2, 3, 5, 10
 
     def mean_ami(share: float, mixing: float, coupling: float | str, seed: int) -> float:
         table, homes = drift_table(500, 8, layers=12, mixing=mixing, seed=seed, drift=share)
