@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.cross_decomposition import PLSRegression
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LassoCV, LogisticRegressionCV
 from sklearn.metrics import brier_score_loss, r2_score, roc_auc_score
 from sklearn.model_selection import KFold, PredefinedSplit, StratifiedKFold, cross_val_predict
@@ -139,16 +140,18 @@ def _outer_fold(X: np.ndarray, y: np.ndarray, new: np.ndarray, seed: int) -> dic
         lasso = LassoCV(alphas=30, cv=inner).fit(scaled, y)
     components = pooled_errors(folded(X, y), np.arange(X.shape[1])).argmin() + 1
     found = swarm_nx.butterfly_features(X, y, seed=seed, n_jobs=-1)
+    forest = RandomForestRegressor(max_features=1 / 3, random_state=0, n_jobs=-1)
     return {
         "ours": (found.predict(new), len(found.features)),
         "lasso": (lasso.predict(clipped), np.count_nonzero(lasso.coef_)),
+        "forest": (forest.fit(scaled, y).predict(clipped), X.shape[1]),
         "pls": (PLSRegression(components).fit(scaled, y).predict(clipped), X.shape[1]),
     }
 
 
 def _outer(X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
-    """Q2 and mean size, for ours, the lasso and PLS."""
-    labels, predicted, sizes = fold_labels(len(y), 300 + seed), np.empty((3, len(y))), np.zeros(3)
+    """Q2 and mean size, for ours, the lasso, a random forest and PLS."""
+    labels, predicted, sizes = fold_labels(len(y), 300 + seed), np.empty((4, len(y))), np.zeros(4)
     for fold in range(5):
         test = labels == fold
         for side, (values, size) in enumerate(
@@ -177,6 +180,7 @@ def accuracy() -> None:
         "shuffles",
         "outer Q2",
         "LassoCV",
+        "random forest",
         "all-column PLS",
         "size",
         "LassoCV size",
@@ -186,7 +190,7 @@ def accuracy() -> None:
 
 
 def _class_fold(X: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarray) -> list[float]:
-    """AUC, Brier score and size: ours, then the peer's."""
+    """AUC, Brier score and size: ours, then the peer's. A random forest adds its AUC."""
     scaled, clipped = _for_peers(X[train], X[test])
     peer = LogisticRegressionCV(
         Cs=np.logspace(-2, 0, 7),
@@ -200,6 +204,8 @@ def _class_fold(X: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarra
         found = swarm_nx.butterfly_features(X[train], y[train], seed=0, n_jobs=-1)
     ours = found.predict_proba(X[test])[1]
     scores = [f(y[test], p) for f in (roc_auc_score, brier_score_loss) for p in (ours, theirs)]
+    forest = RandomForestClassifier(random_state=0, n_jobs=-1).fit(scaled, y[train])
+    scores.insert(2, roc_auc_score(y[test], forest.predict_proba(clipped)[:, 1]))
     return [*scores, len(found.features), np.count_nonzero(peer.coef_)]
 
 
@@ -212,8 +218,8 @@ def classes() -> None:
         found = swarm_nx.butterfly_features(X, y, shuffles=10, seed=0, n_jobs=-1)
         return [name, *outer, found.auc, np.mean(found.shuffled_auc)]
 
-    header = ["data", "outer AUC", "L1", "Brier", "L1", "size", "L1", "reported AUC", "shuffled"]
-    print_table(header, (row(*data) for data in class_sets()))
+    header = ["data", "outer AUC", "L1", "random forest", "Brier", "L1", "size", "L1"]
+    print_table([*header, "reported AUC", "shuffled"], (row(*data) for data in class_sets()))
 
 
 def speed() -> None:

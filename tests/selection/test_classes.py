@@ -135,9 +135,12 @@ def test_the_commands(labels, tmp_path, monkeypatch):
     quick = "--target", "y", "--effort", "fast", "--seed", 0
     reply = cli_json("select", "all.csv", *quick, "--output", "model.json")
     assert reply["auc"] == select(X, y).auc
-    served = call_tool(tmp_path, "predict", path="all.csv", model="model.json").structured_content
-    assert served["auc"] == pytest.approx(roc_auc_score(y, select(X, y).predict_proba(X)[True]))
-    assert "External AUC" in cli("predict", "all.csv", "--model", "model.json").stdout
+    new, truth, _ = assay(60, 4, seed=1)
+    new.assign(y=truth.map(dict(enumerate(labels)).get)).to_csv("new.csv", index=False)
+    served = call_tool(tmp_path, "predict", path="new.csv", model="model.json").structured_content
+    expected = roc_auc_score(truth, select(X, y).predict_proba(new)[True])
+    assert served["auc"] == pytest.approx(expected)
+    assert "External AUC" in cli("predict", "new.csv", "--model", "model.json").stdout
     cli_json("predict", "all.csv", "--model", "model.json", "--output", "out.csv")
     assert set(pd.read_csv("out.csv").predicted) == set(pd.read_csv("all.csv").y)
 
@@ -145,7 +148,7 @@ def test_the_commands(labels, tmp_path, monkeypatch):
 def test_views_of_a_classifier():
     X, y, _ = assay(60, 4)
     found = select(X, y, shuffles=2)
-    for result in found, found.assess(X, y):
+    for result in found, found.assess(*assay(60, 4, seed=1)[:2]):
         views = set(possible_views(result, None))
         assert {"roc", "calibration", "williams"} <= views and "agreement" not in views
         assert render(result, None, "png", dpi=20).startswith(b"\x89PNG")

@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 from rdkit import Chem
 from rdkit.Chem import Crippen, Descriptors
+from sklearn.metrics import r2_score
 
 import swarm_nx
 from swarm_nx import InputError, InputWarning
-from tests.support import cli, cli_json
+from tests.support import call_tool, cli, cli_json
 
 RINGS = "c1ccccc1", "c1ccncc1", "C1CCCCC1", "c1cccs1", "C1CCOC1", "c1ccc2ccccc2c1"
 SIDES = "C", "CCCC", "OC", "NCC", "OC(=O)", "ClC", "N#C"
@@ -63,7 +64,7 @@ def test_faulty_structures_are_named_and_left_out(table, model):
 
 
 def test_a_salt_is_its_parent(model):
-    with pytest.warns(InputWarning, match="largest organic part.* 3 rows"):
+    with pytest.warns(InputWarning, match="most heavy atoms.* 3 rows"):
         salts = model.predict(["[Na+].[O-]C(=O)c1ccccc1", "[Na]OC(=O)c1ccccc1", "Cl.NCc1ccccc1"])
     parents = model.predict(["OC(=O)c1ccccc1", "c1ccccc1C(=O)O", "NCc1ccccc1"])
     assert salts.tolist() == parents.tolist()
@@ -85,13 +86,13 @@ def test_other_columns_are_used_only_if_kept(table, model):
     heated = table.assign(heat=heat, y=table.y + heat)
     found = select(heated, keep="heat", exclude="MolLogP")
     assert "heat" in found.features and "MolLogP" not in found.frequency
-    assert found.assess(heated).q2 > 0.8
+    assert r2_score(heated.y, found.predict(heated)) > 0.8
 
 
 def test_errors_name_the_remedy(table, monkeypatch):
     with pytest.raises(InputError, match="Most of 'name' is not SMILES"):
         select(table.assign(name=table.name.str.upper()), smiles="name")
-    with pytest.raises(InputError, match="structures with smiles="):
+    with pytest.raises(InputError, match="Give smiles='smiles'"):
         select(table, smiles=None)
     with pytest.raises(InputError, match="Scaffolds need structures"):
         select(table, smiles=None, groups="scaffold")
@@ -116,3 +117,48 @@ def test_the_commands(table, model, columns, tmp_path, monkeypatch):
             None,
         ]
     assert "methyl cyanide" in cli("predict", "new.smi", "--model", "model.json").stdout
+
+
+def test_a_salt_keeps_its_heavier_part_and_a_space_cuts_no_structure(model):
+    acid, meglumine = "OC(=O)c1ccc(cc1Cl)-c1ccc(Cl)cc1", "CNCC(O)C(O)C(O)C(O)CO"
+    with pytest.warns(InputWarning) as caught:
+        free, salt, spaced = model.predict([acid, f"{meglumine}.{acid}", "c1ccccc1 CCBr"])
+    assert salt == free and np.isnan(spaced) and "a space inside" in str(caught[0].message)
+
+
+def test_an_sd_file_gives_the_model_of_its_table(table, model, tmp_path):
+    with Chem.SDWriter(str(path := tmp_path / "series.sdf")) as writer:
+        for name, smiles, y in table.itertuples(index=False):
+            molecule = Chem.MolFromSmiles(smiles)
+            molecule.SetProp("_Name", name)
+            molecule.SetProp("y", repr(y))
+            writer.write(molecule)
+    saved = tmp_path / "model.json"
+    quick = "--seed", 0, "--effort", "fast", "--output", saved
+    assert cli_json("select", path, "--target", "y", *quick)["q2"] == pytest.approx(model.q2)
+    first = cli_json("predict", path, "--model", saved)["predictions"][0]
+    assert (first["id"], first["in_training"]) == ("compound 0", True)
+    with pytest.warns(InputWarning, match="title"):
+        assert select(swarm_nx.read_matrix(path)).q2 == pytest.approx(model.q2)
+
+
+def test_structures_are_noticed_and_never_ignored_in_silence(table, model, tmp_path):
+    table = table.rename(columns={"smiles": "mol"}).assign(weight=np.arange(len(table)) % 7)
+    table.to_csv(tmp_path / "series.csv", index=False)
+    advice = cli_json("inspect", tmp_path / "series.csv")["suggestions"][0]["command"]
+    assert "select" in advice and "--smiles mol" in advice
+    with pytest.warns(InputWarning, match="text"):
+        assert "'mol' were not used" in " ".join(select(table, smiles=None).verdicts())
+    assert "groups='scaffold'" in " ".join(model.findings())
+
+
+def test_predict_takes_structures_inline_and_named_cxsmiles(model, tmp_path):
+    swarm_nx.save(model, tmp_path / "model.json")
+    asked = ["CCCCCCO", SMILES[0]]
+    reply = call_tool(tmp_path, "predict", model="model.json", structures=asked).structured_content
+    assert [x["predicted"] for x in reply["predictions"]] == model.predict(asked).tolist()
+    assert [x["in_training"] for x in reply["predictions"]] == [False, True]
+    (tmp_path / "new.smi").write_text("C[C@H](N)C(=O)O |&1:1| alanine\nCCO\n")
+    reply = call_tool(tmp_path, "predict", model="model.json", path="new.smi").structured_content
+    assert [x["id"] for x in reply["predictions"]] == ["alanine", "CCO"]
+    assert None not in [x["predicted"] for x in reply["predictions"]]

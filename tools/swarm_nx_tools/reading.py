@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Field, WithJsonSchema
+from pydantic import WithJsonSchema
 
 from swarm_nx.errors import Change, InputError, option
 from swarm_nx_adapters.formats.options import FileOptions, ReadEdges, ReadGraph, ReadTable
@@ -82,12 +82,17 @@ class TableInput(TextOptions):
 
         return self.path is not None and holds_network(self.path, self.file_options(), by_rows)
 
-    def read_table(self, as_text: Collection[str] = ()) -> "MatrixFile":
+    def read_table(
+        self, as_text: Collection[str] = (), with_bounds: str | None = None
+    ) -> "MatrixFile":
         from swarm_nx_adapters.formats.matrices import MatrixOptions, read_matrix_file
 
         if self.path is None:
             raise InputError("Give path: a file, or example:NAME.")
-        return read_matrix_file(self.path, MatrixOptions.among(vars(self) | {"as_text": as_text}))
+        return read_matrix_file(
+            self.path,
+            MatrixOptions.among(vars(self) | {"as_text": as_text, "with_bounds": with_bounds}),
+        )
 
 
 class MatrixInput(TableInput):
@@ -225,12 +230,24 @@ class GraphInput(GraphFileOptions):
 
 
 class CompoundInput(TableInput):
-    path: InputFile = Field(description="A table, one row a compound; or example:compounds.")
-    target: str | None = Field(None, description="The column of measured values.")
-    target_file: InputFile = Field(None, description="A table of those values, joined by id.")
-    id: str | None = Field(None, description="The column that names the rows. Default: detected.")
+    path: InputFile = explained(
+        ..., "A table with a row for each compound, an SD file, or example:compounds."
+    )
+    target: str | None = explained(None, "The column of measured values or classes.")
+    target_file: InputFile = explained(
+        None,
+        "A table of the measured values, if they are in another file.",
+        "Its rows are joined to the compounds by id.",
+    )
+    id: str | None = explained(
+        None,
+        "The column that names the rows.",
+        "The default is a column called id, or else the first one if it holds names.",
+    )
 
-    def read_compounds(self, *label_columns: str | None) -> tuple["pd.DataFrame", Any, list[str]]:
+    def read_compounds(
+        self, *label_columns: str | None, known_target: str | None = None
+    ) -> tuple["pd.DataFrame", Any, list[str]]:
         """The table indexed by id, the target as a name or as values by id, and notes."""
         if self.holds_network(by_rows=False):
             from swarm_nx_adapters.formats.graphs import GraphOptions, read_edges
@@ -241,8 +258,10 @@ class CompoundInput(TableInput):
             )
             frame, notes = _indexed(node_attributes(graph), self.id), []
         else:
-            read = self.read_table([name for name in (self.id, *label_columns) if name])
-            frame, notes = _indexed(_whole(read), self.id), _notes(read)
+            names = [name for name in (self.id, *label_columns) if name]
+            read = self.read_table(names, self.target or known_target)
+            frame, notes = _whole(read), _notes(read)
+            frame = _indexed(frame, self.id or ("title" if self.is_sdf() else None))
             if self.target is not None and frame.index.name == self.target:
                 frame = frame.reset_index()  # Sorted whole numbers had passed for a row counter.
         if self.target_file is None:
@@ -253,12 +272,25 @@ class CompoundInput(TableInput):
         # A column of that name would be a copy of the answer.
         return frame.drop(columns=measured.name, errors="ignore"), measured, notes + remarks
 
+    def is_sdf(self) -> bool:
+        from swarm_nx_adapters.formats.signatures import SDF, format_of_text, suffix_of
+
+        return (
+            format_of_text("", f".{self.format}" if self.format else suffix_of(str(self.path)))
+            == SDF
+        )
+
     def _read_targets(self, frame: "pd.DataFrame") -> tuple["pd.Series", list[str]]:
         from swarm_nx_adapters.formats.matrices import MatrixOptions, read_matrix_file
         from swarm_nx_adapters.selection.inputs.descriptors import find_column
 
         key = frame.index.name
-        options = MatrixOptions(missing=self.missing, encoding=self.encoding, as_text=[str(key)])
+        options = MatrixOptions(
+            missing=self.missing,
+            encoding=self.encoding,
+            as_text=[str(key)],
+            with_bounds=self.target,
+        )
         read = read_matrix_file(str(self.target_file), options)
         table = _whole(read)
         table = _indexed(table, key if key in table else None)

@@ -81,6 +81,11 @@ def _for_network(found: "Survey", read: dict[str, Any]) -> Iterator[Advice]:
 
 def _for_table(found: "Survey", read: dict[str, Any]) -> Iterator[Advice]:
     facts = found.facts
+    target = next(filter(_TARGET.fullmatch, found.columns), "COLUMN")
+    modelled = read | {"target": target, "output": "model.json"}
+    if "structures" in facts:
+        from_structures = modelled | {"smiles": facts["structures"]}
+        yield Advice("select", from_structures, "predict a column from the structures")
     logged = read | found.assumed | ({"log2": True} if facts["looks_unlogged"] else {})
     whole = {"drop_missing": True} if facts["gaps"] else {}
     if facts["rows"] - facts["rows_with_gaps"] > 2:
@@ -102,9 +107,8 @@ def _for_table(found: "Survey", read: dict[str, Any]) -> Iterator[Advice]:
                 "candidates", arguments, "if rows are genes: those that stand out in disease"
             )
     if facts["columns"] > 2 and facts["rows"] >= 10 and not found.samples:
-        target = next(filter(_TARGET.fullmatch, found.columns), "COLUMN")
-        arguments = read | {"target": target, "output": "model.json"}
-        yield Advice("select", arguments, "the few columns that predict another")
+        if "structures" not in facts:
+            yield Advice("select", modelled, "the few columns that predict another")
         yield Advice("predict", read | {"model": "MODEL"}, "apply a model that select saved")
 
 

@@ -25,7 +25,8 @@ class ButterflySelector(SelectorMixin, RegressorMixin, SearchEstimator):
     """A feature selector that is a regressor too, or once fitted to two classes a classifier.
 
     Prefer its own `predict` to a fresh model after `transform`, which gives up the steadiness of
-    the averaged coefficients. As is usual in scikit-learn, X holds finite numbers only.
+    the averaged coefficients. As is usual in scikit-learn, X holds finite numbers only, and y is
+    fitted as it is: take the logarithm of a concentration first.
 
     Parameters
     ----------
@@ -33,7 +34,7 @@ class ButterflySelector(SelectorMixin, RegressorMixin, SearchEstimator):
     effort, time_limit, n_jobs, progress
         As for `butterfly_features`.
     screen_leaks : bool
-        Set aside row counters and monotone copies of y. Otherwise X is taken as it is.
+        Set aside row counters and copies or near copies of y. Otherwise X is taken as it is.
     random_state : int, random generator or None
         Its `seed`.
 
@@ -75,7 +76,7 @@ class ButterflySelector(SelectorMixin, RegressorMixin, SearchEstimator):
         options = self._keywords()
         options["keep"] = [] if options.pop("screen_leaks") else list(frame)
         options["groups"] = None if groups is None else np.asarray(groups)
-        self.selection_ = found = butterfly_features(frame, y, **options)
+        self.selection_ = found = butterfly_features(frame, y, log_target=False, **options)
         self._places = frame.columns.get_indexer(found.features)
         sign = -1 if found.coding and found.coding.in_order()[0] == found.coding.positive else 1
         self.coef_ = np.zeros(X.shape[1])

@@ -21,6 +21,7 @@ from swarm_nx_adapters.formats.rows import (
     trimmed,
     usual_width,
 )
+from swarm_nx_adapters.formats.sdf import read_sdf
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.inputs.edges import as_text
 from swarm_nx_adapters.inputs.names import clean_name
@@ -250,7 +251,7 @@ def open_grid(
     options = options or FileOptions()
     if source.format != signatures.WORKBOOK:
         options.refuse("sheet", why=f"is for a workbook, and {source.name} is none")
-    if source.format in (signatures.WORKBOOK, signatures.PARQUET):
+    if source.format in (signatures.WORKBOOK, signatures.PARQUET, signatures.SDF):
         grid = _of_cells(source, options)
     else:
         grid = _of_text(source, options, source.text if text is None else text, ragged)
@@ -261,10 +262,12 @@ def open_grid(
 
 
 def _of_cells(source: Source, options: FileOptions) -> Grid:
-    options.refuse("sep", "encoding", why=f"is for text, and {source.name} is none")
-    if source.format == signatures.PARQUET:
-        options.refuse(*TABLE_OPTIONS, why="is not for Parquet, which declares its columns")
-        cells, verbatim = workbook.read_parquet(source), True
+    is_sdf = source.format == signatures.SDF
+    if not is_sdf:
+        options.refuse("sep", "encoding", why=f"is for text, and {source.name} is none")
+    if is_sdf or source.format == signatures.PARQUET:
+        options.refuse(*TABLE_OPTIONS, why=f"is not for {source.name}, which declares its columns")
+        cells, verbatim = read_sdf(source) if is_sdf else workbook.read_parquet(source), not is_sdf
         head = [Row(0, list(map(as_text, cells))), *islice(_cell_rows(cells), SAMPLE_ROWS)]
     else:
         values, verbatim = workbook.read_sheet(source, options.sheet)

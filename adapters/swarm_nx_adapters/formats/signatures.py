@@ -4,7 +4,7 @@ import re
 
 from swarm_nx.errors import InputError, option
 
-PLAIN, WORKBOOK, PARQUET = "csv", "xlsx", "parquet"
+PLAIN, WORKBOOK, PARQUET, SDF = "csv", "xlsx", "parquet", "sdf"
 TABLES = PLAIN, WORKBOOK, PARQUET
 """The formats that hold any table, and do not say what it means."""
 
@@ -48,7 +48,6 @@ UNREAD_SUFFIXES = {
     ".ods": "an OpenDocument sheet",
     ".npz": "a numpy archive",
     ".zip": "an archive other than gzip",
-    ".sdf": "SDF",
 }
 
 # A graph format is named after the module that parses it.
@@ -87,6 +86,8 @@ _BY_SUFFIX = {
     ".gmt": "gmt",
     ".gaf": "gaf",
     ".obo": "obo",
+    ".sdf": SDF,
+    ".sd": SDF,
 }
 _OTHER_SUFFIXES = re.compile(
     r"\.(csv|tsv|txt|tab|dat|xlsx|parquet|gct|soft|annot|edges|edgelist|ncol|xml)"
@@ -94,6 +95,7 @@ _OTHER_SUFFIXES = re.compile(
 _NOT_NETWORKS = {
     "result": "result",
     "gct": "table",
+    SDF: "table",
     "series_matrix": "table",
     "obo": "ontology",
     "gaf": "annotations",

@@ -28,6 +28,7 @@ from swarm_nx_adapters.inputs.bipartite import as_network
 from swarm_nx_adapters.inputs.headings import layer_heading
 from swarm_nx_adapters.inputs.matrices import Matrix
 from swarm_nx_adapters.inputs.scaling import as_levels, looks_unlogged
+from swarm_nx_adapters.inputs.smiles import structure_column
 from swarm_nx_adapters.layers.inputs.times import cut_layers
 
 MOST_LEVELS, MOST_SUGGESTED_LAYERS = 12, 200
@@ -163,6 +164,8 @@ def _table(found: Survey) -> None:
         raise InputError(
             f"{read.name}: no column holds numbers. Give {option('kind')} if it is no table."
         )
+    if (structures := structure_column(read.text)) is not None:
+        found.facts["structures"] = str(structures)
     found.facts |= _range_of(values[~gaps], "value")
     found.facts["constant_columns"] = int((frame.min() == frame.max()).sum())
     found.facts["looks_unlogged"] = looks_unlogged(values)

@@ -16,6 +16,7 @@ SPREADSHEET_ERROR = re.compile(r"#(?:N/A\b|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SP
 # Only fractions, since `(1)` and `1-` are more often names than an accountant's negatives.
 BOOKED = re.compile(r"\((\d.*[.,]\d+|\d[.,]\d+)\)|(\d.*[.,]\d+)-")
 GROUPED_BY_COMMA = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+BOUND_SIGNS = "<", ">", "≤", "≥"
 # Seconds since 1970, from 1989 to 2096. A thousand times as many are milliseconds.
 UNIX_SECONDS = 6e8, 4e9
 

@@ -1,6 +1,6 @@
 """What a `Selection` says of new rows."""
 
-from collections.abc import Hashable, Sized
+from collections.abc import Hashable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,10 @@ from swarm_nx.methods.selection.model import accuracy
 from swarm_nx_adapters.inputs.classes import Classes
 from swarm_nx_adapters.results.base import Result
 from swarm_nx_adapters.results.summary import Table
+from swarm_nx_adapters.selection.inputs.assays import logarithms
 
 SHOWN_PREDICTIONS = 40
+ON_LOG_SCALE = " on the log10 scale"
 
 
 class Scored:
@@ -66,6 +68,11 @@ class Predictions(Scored, Result):
     predicted, observed : ndarray
         NaN for a row with a gap in a chosen descriptor, and for one without a target. With two
         classes, the probability of ``coding.positive``, and 1 for that class or else 0.
+    low, high : ndarray or None
+        A 90% interval for each value, from the model's errors out of sample. It is wider outside
+        the domain. Two classes have none.
+    in_training : list of bool
+        Whether the model was fitted to the row. Such rows count in no figure.
     outside, gaps : list of lists
         For each row, the descriptors that lie outside their training range, and those missing.
     leverage : ndarray or None
@@ -75,7 +82,8 @@ class Predictions(Scored, Result):
     auc, balanced_accuracy, mcc : float or None
         For two classes, where both were observed.
     q2, rmse : float or None
-        Over the rows with both values. Q2 is measured against those rows' own mean.
+        Over the rows with both values. Q2 is measured against those rows' own mean. With
+        `log_target`, both are of the values' log10.
     run : RunRecord
         That of the search which made the model.
     """
@@ -92,17 +100,24 @@ class Predictions(Scored, Result):
     leverage: Floats | None = None
     leverage_limit: float | None = None
     coding: Classes | None = None
+    low: Floats | None = None
+    high: Floats | None = None
+    log_target: bool = False
+    in_training: Sequence[bool] = ()
 
     def __post_init__(self) -> None:
         columns: list[Sized] = [self.predicted, self.observed, self.outside, self.gaps]
-        if self.leverage is not None:
-            columns.append(self.leverage)
+        optional = self.leverage, self.low, self.high, self.in_training or None
+        columns += [column for column in optional if column is not None]
         if any(len(column) != len(self.rows) for column in columns):
             raise ValueError("its columns differ in length")
-        self.q2, self.rmse = accuracy(self.observed, self.predicted)
+        self.q2, self.rmse = accuracy(*self.scored())
 
     def scored(self) -> tuple[Floats, Floats]:
-        return self.observed, self.predicted
+        observed = np.where(self.in_training or False, np.nan, self.observed)
+        if self.log_target:
+            return logarithms(observed), logarithms(self.predicted)
+        return observed, self.predicted
 
     @property
     def outside_domain(self) -> np.ndarray:
@@ -121,19 +136,29 @@ class Predictions(Scored, Result):
         columns: dict[str, Any] = self.to_frame().to_dict("list")
         columns["outside_domain"] = self.outside_domain.tolist()
         brief = [name for name in columns if name not in ("outside_range", "leverage", "remark")]
-        formats = dict.fromkeys(("predicted", "observed"), ".6g")
+        formats = dict.fromkeys(("predicted", "observed"), ".6g") | dict.fromkeys(
+            ("low", "high"), ".3g"
+        )
         return [Table("Predictions", columns, brief, SHOWN_PREDICTIONS, formats)]
 
     def findings(self) -> list[str]:
-        outside, measured = self.outside_domain.sum(), np.isfinite(self.observed + self.predicted)
+        outside, measured = self.outside_domain.sum(), np.isfinite(np.add(*self.scored()))
         lines = [f"{len(self.rows):,} rows, {outside:,} outside the applicability domain."]
         if unpredicted := np.isnan(self.predicted).sum():
             lines.append(f"{unpredicted:,} lack a chosen descriptor, and so a prediction.")
+        if self.low is not None:
+            lines.append(
+                "From low to high runs a 90% interval, for compounds like the training set."
+            )
+        if seen := sum(self.in_training):
+            lines.append(
+                f"The training set held {seen:,} of them. Their fit is no test, and is not scored."
+            )
         if self.auc is not None:
             scores = in_words(self.class_accuracy)
         elif self.rmse is not None and not self.coding:
             q2 = "undefined" if self.q2 is None else f"{self.q2:.3f}"
-            scores = f"Q2 {q2}, RMSE {self.rmse:.4g}"
+            scores = f"Q2 {q2}, RMSE {self.rmse:.4g}{ON_LOG_SCALE * self.log_target}"
         else:
             return lines
         return [*lines, f"External {scores}, over {measured.sum():,} measured rows."]
@@ -147,12 +172,16 @@ class Predictions(Scored, Result):
         if self.coding:
             columns["predicted"] = self.coding.called(self.predicted)
             columns[f"probability_{self.coding.positive}"] = self.predicted
+        if self.low is not None:
+            columns |= {"low": self.low, "high": self.high}
         if np.isfinite(self.observed).any():
             columns["observed"] = self.coding.named(self.observed) if self.coding else self.observed
         columns["outside_range"] = [*map(bool, self.outside)]
         columns["remark"] = [*map(_remark, self.outside, self.gaps, self._high_leverage())]
         if self.leverage is not None:
             columns |= {"leverage": self.leverage, "outside_domain": self.outside_domain}
+        if any(self.in_training):
+            columns["in_training"] = self.in_training
         return pd.DataFrame(columns)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from swarm_nx.errors import InputError, announce
+from swarm_nx.errors import Change, InputError, announce
 from swarm_nx.kernels.jit import Floats
 from swarm_nx.methods.selection import diagnostics
 from swarm_nx.methods.selection.model import LinearModel, accuracy
@@ -20,11 +20,17 @@ from swarm_nx_adapters.results.origin import Origin
 from swarm_nx_adapters.results.predictions import Predictions, Scored
 from swarm_nx_adapters.results.summary import Table
 from swarm_nx_adapters.selection.inputs import descriptors
+from swarm_nx_adapters.selection.inputs.assays import logarithms, split_bounds
 from swarm_nx_adapters.selection.inputs.new_compounds import NewCompounds, Recipe
 
 LEVERAGE_FACTOR = 3  # times the training rows' mean leverage is the customary limit
+LARGEST_LOG = 300  # whose power of ten is still finite
 _MODEL = "coefficients", "low", "high"
 _SCORES = "intercept", "q2", "rmsecv", "search_score", "auc", "balanced_accuracy", "mcc"
+
+
+def _rounded(values: Floats) -> list[str]:
+    return [f"{value:.7g}" for value in values.tolist()]
 
 
 class FrontPoint(NamedTuple):
@@ -76,6 +82,13 @@ class Selection(Scored, Result):
         residual out of sample. `leverage_limit` is ``3 (k + 1) / n``, for k features and n rows.
     smiles, rdkit : str or None
         The column of structures, and the version of RDKit that `computed` features from it.
+    log_target : bool
+        Whether the model is of the target's log10. Its coefficients, `observed` and all figures
+        are then on that scale, and only predictions are in the target's own unit.
+    n_bounds : int
+    bounds_met : float or None
+        How many rows had a bound such as ``<6`` and were not fitted, and the share of those that
+        the model puts on the right side of it.
     set_aside, dropped_rows : dict
         From reason to the columns, and to the rows, that were not used.
     run, notes
@@ -115,6 +128,10 @@ class Selection(Scored, Result):
     centre: Floats | None = None
     whitening: Floats | None = None
     shuffles_asked: int = 0
+    log_target: bool = False
+    n_bounds: int = 0
+    bounds_met: float | None = None
+    fingerprints: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         self.coefficients = dict(zip(self.features, self.model.coefficients.tolist(), strict=True))
@@ -197,7 +214,8 @@ class Selection(Scored, Result):
 
         `target` is as for `butterfly_features`. None takes the training target's column, if
         `data` has it. A row is outside if its leverage is above `leverage_limit`, or if a
-        descriptor lies outside its training range.
+        descriptor lies outside its training range. Each prediction has a 90% interval, and rows
+        that the model was fitted to are marked and left out of the figures.
         """
         new = self._recipe().read(data, smiles)
         frame, notes = new.frame, [*new.frame.attrs.get("notes", ()), *new.notes]
@@ -211,7 +229,10 @@ class Selection(Scored, Result):
             observed, unknown = self.coding.coded(measured)
             return self._predictions(new, observed, notes + unknown)
         numbers = descriptors.as_numbers if target is None else descriptors.target_values
-        return self._predictions(new, numbers(measured), notes)
+        exact, bounds = split_bounds(frame, measured)
+        if count := np.count_nonzero(bounds.sides):
+            notes.append(Change(f"{count:,} targets are bounds such as <6, and are not scored."))
+        return self._predictions(new, numbers(exact), notes)
 
     def _recipe(self) -> Recipe:
         # Columns without names are known by position, which a table of another width shifts.
@@ -232,9 +253,18 @@ class Selection(Scored, Result):
             leverage = diagnostics.leverage(values, self.centre, self.whitening, len(self.rows))
         predicted = self.model.predict(values)
         predicted[new.unreadable] = np.nan
+        predicted = expit(predicted) if self.coding else predicted
+        low = high = None
+        if not self.coding and self.q2 is not None:
+            reach = self._half_widths(leverage, beyond.any(axis=1))
+            low, high = self._in_own_unit(predicted - reach), self._in_own_unit(predicted + reach)
         return Predictions(
             rows=new.frame.index.tolist(),
-            predicted=expit(predicted) if self.coding else predicted,
+            predicted=self._in_own_unit(predicted),
+            low=low,
+            high=high,
+            log_target=self.log_target,
+            in_training=self._was_fitted(new, predicted, observed),
             observed=observed,
             outside=outside,
             gaps=gaps,
@@ -246,6 +276,34 @@ class Selection(Scored, Result):
             caveats=self.verdicts(),
             origin=Origin(call="model.assess(data)"),
         )
+
+    def _in_own_unit(self, values: Floats) -> Floats:
+        return 10.0 ** np.minimum(values, LARGEST_LOG) if self.log_target else values
+
+    def _half_widths(self, leverage: Floats | None, beyond_range: np.ndarray) -> Floats:
+        """A row with a descriptor outside its range counts as at least at the domain's limit."""
+        own, new = np.zeros(len(self.rows)), np.zeros(len(beyond_range))
+        if leverage is not None and self.leverage is not None:
+            own, new = self.leverage / self.leverage_limit, leverage / self.leverage_limit
+        errors = self.observed - self.out_of_sample
+        return diagnostics.half_widths(errors, own, np.maximum(new, beyond_range))
+
+    def _was_fitted(self, new: NewCompounds, predicted: Floats, observed: Floats) -> list[bool]:
+        """By its structure; or by its fitted value, together with its id or its measured value."""
+        if new.fingerprints is not None and self.fingerprints:
+            known = set(self.fingerprints)
+            return [each in known for each in new.fingerprints]
+        if self.fitted is None:
+            return []
+        # To seven digits, since the values may have been through a file.
+        own, given = _rounded(self.fitted), _rounded(predicted)
+        ids = set(zip(own, map(str, self.rows), strict=True))
+        values = set() if self.coding else set(zip(own, _rounded(self.observed), strict=True))
+        measured = _rounded(logarithms(observed) if self.log_target else observed)
+        return [
+            (fit, str(row)) in ids or (fit, value) in values
+            for fit, row, value in zip(given, new.frame.index, measured, strict=True)
+        ]
 
     def _named(self, flags: np.ndarray) -> list[list[Hashable]]:
         names: list[list[Hashable]] = [[] for _ in range(len(flags))]

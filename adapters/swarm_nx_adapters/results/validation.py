@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from swarm_nx.errors import Message, option
 from swarm_nx.methods.selection.classes import class_accuracy
 from swarm_nx.methods.selection.model import accuracy
 from swarm_nx_adapters.results.origin import cut_short
-from swarm_nx_adapters.results.predictions import in_words
+from swarm_nx_adapters.results.predictions import ON_LOG_SCALE, in_words
 from swarm_nx_adapters.results.profiles import Columns
 from swarm_nx_adapters.results.summary import Table, as_text
 
@@ -50,7 +51,7 @@ def _shuffles_match(found: "Selection") -> bool:
 
 def findings(found: "Selection") -> Iterator[str]:
     source = f" by RDKit {found.rdkit}" if found.rdkit else ""
-    target = "" if found.target is None else f", for {found.target!s:.60}"
+    target = "" if found.target is None else f", for {_modelled(found)}"
     chosen = f"{len(found.features):,} of {found.n_descriptors:,} descriptors{source}"
     name, figure = ("AUC", found.auc) if found.coding else ("Q2", found.q2)
     tested = "" if figure is None else f" On rows that it has not seen, {name} is {figure:.2f}."
@@ -62,6 +63,11 @@ def findings(found: "Selection") -> Iterator[str]:
             grouped = f"{found.row_groups.max() + 1:,} groups ({found.grouping:.60}) kept whole"
         known = f", {grouped}" if found.fitted is not None else ""
         yield f"Validation: {found.validation}, {found.folds_done} folds{known}."
+        if found.smiles is not None and found.grouping in (None, "structure"):
+            yield Message(
+                f"That {name} holds for compounds like the training set. For new chemical series, "
+                f"validate with {option('groups', 'scaffold')}."
+            )
     if found.p_value is not None:
         mean = f"mean {'AUC' if found.coding else 'Q2'} {np.mean(found.shuffled):.3f}"
         times = f"{len(found.shuffled):,} times"
@@ -72,8 +78,13 @@ def findings(found: "Selection") -> Iterator[str]:
         yield f"Equation: {equation(found)}"
 
 
+def _modelled(found: "Selection") -> str:
+    name = "prediction" if found.target is None else f"{found.target!s:.60}"
+    return f"log10({name})" if found.log_target else name
+
+
 def equation(found: "Selection") -> str:
-    left = "prediction" if found.target is None else as_text(str(found.target))
+    left = as_text(_modelled(found))
     if found.coding:
         left = f"log-odds of {found.coding.positive!s:.40}"
     terms = (
@@ -130,14 +141,22 @@ def _doubt(interval: tuple[float, float] | None) -> str:
 
 
 def _of_regression(found: "Selection") -> Iterator[str]:
+    scale = ON_LOG_SCALE * found.log_target
     if found.q2 is not None:
         q2 = f"Q2 {found.q2:.3f}{_doubt(found.q2_interval)}"
         mae = np.nanmean(np.abs(found.observed - found.out_of_sample))
-        yield f"Out of sample: {q2}, RMSECV {found.rmsecv:.4g}, MAE {mae:.4g}."
+        yield f"Out of sample: {q2}, RMSECV {found.rmsecv:.4g}, MAE {mae:.4g}{scale}."
+    if found.n_bounds:
+        met = (
+            ""
+            if found.bounds_met is None
+            else f" The model puts {found.bounds_met:.0%} of them on the right side."
+        )
+        yield f"{found.n_bounds:,} rows have only a bound, and are in neither the fit nor Q2.{met}"
     if found.fitted is not None:
         r2, rmse = accuracy(found.observed, found.fitted)
         mae = np.abs(found.observed - found.fitted).mean()
-        yield f"Training: R2 {r2:.3f}, RMSE {rmse:.4g}, MAE {mae:.4g}."
+        yield f"Training: R2 {r2:.3f}, RMSE {rmse:.4g}, MAE {mae:.4g}{scale}."
 
 
 def _of_classes(found: "Selection") -> Iterator[str]:

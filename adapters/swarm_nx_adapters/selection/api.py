@@ -20,6 +20,7 @@ from swarm_nx_adapters.inputs.options import Seed, start_run
 from swarm_nx_adapters.results.origin import with_origin
 from swarm_nx_adapters.results.selection import FrontPoint, Selection
 from swarm_nx_adapters.selection.compounds import Compounds, Names, Request, prepare
+from swarm_nx_adapters.selection.inputs.descriptors import as_numbers, find_column
 from swarm_nx_adapters.selection.inputs.structures import rdkit_version
 from swarm_nx_adapters.selection.options import Search, SelectionOptions
 
@@ -31,6 +32,7 @@ def butterfly_features(
     target: Any,
     *,
     smiles: str | None = None,
+    log_target: bool | None = None,
     max_features: int | None = None,
     exclude: Names = (),
     keep: Names = (),
@@ -57,7 +59,8 @@ def butterfly_features(
         One row a compound; of a graph, the node attributes. Text, columns with gaps and columns
         that leak the answer are set aside, and listed in the result.
     target : column name, Series, dict or array
-        A Series or dict is joined by row label, and an array is taken in order.
+        A Series or dict is joined by row label, and an array is taken in order. Bounds, given as
+        ``"<6"`` or by a column of signs, are left out of the fit.
     folds : int, scikit-learn splitter, pairs of training and test positions, or as `target`
     groups : as `target`, or None
         Rows of one group always share a fold. With `smiles`, ``"scaffold"`` groups them by
@@ -116,7 +119,9 @@ def butterfly_features(
     if shuffles and not (plan.averaged or plan.nested):
         raise InputError("Shuffles compare out-of-sample figures, so they need nested validation.")
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
-        given = prepare(data, Request(target, smiles, exclude, keep, folds, groups), run)
+        given = prepare(
+            data, Request(target, smiles, exclude, keep, folds, groups, log_target), run
+        )
         table = given.table
         splits = given.folds, given.groups
         outcome = select(table.values, table.target, *splits, plan, shuffles or 0, run)
@@ -165,10 +170,29 @@ def _labelled(
         rdkit=None if smiles is None else rdkit_version(),
         grouping=given.grouping,
         row_groups=given.groups,
+        log_target=given.log_target,
+        fingerprints=given.fingerprints,
         run=run,
         notes=announce(given.notes),
         **_diagnostics(outcome, given),
+        **_against_bounds(outcome, given, features),
     )
+
+
+def _against_bounds(outcome: Outcome, given: Compounds, features: list[Hashable]) -> dict[str, Any]:
+    """No search has seen the rows with a bound, so they test the model too."""
+    sides, limits = given.bounds
+    if not sides.any():
+        return {}
+    values = np.empty((len(sides), len(features)))
+    for place, name in enumerate(features):
+        values[:, place] = as_numbers(find_column(given.descriptors, name, "a descriptor"))
+    margins = (sides * (outcome.model.predict(values) - limits))[sides != 0]
+    tested = margins[np.isfinite(margins)]
+    return {
+        "n_bounds": len(margins),
+        "bounds_met": float((tested > 0).mean()) if len(tested) else None,
+    }
 
 
 def _diagnostics(outcome: Outcome, given: Compounds) -> dict[str, Any]:

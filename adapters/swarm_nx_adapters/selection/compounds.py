@@ -7,17 +7,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from swarm_nx.errors import Change, InputError, Message, option
+from swarm_nx.errors import Caveat, Change, InputError, Message, option
 from swarm_nx.run import Run
 from swarm_nx_adapters.inputs.classes import Classes
 from swarm_nx_adapters.inputs.matrices import AnyMatrix, table_line
+from swarm_nx_adapters.inputs.smiles import structure_column
 from swarm_nx_adapters.selection.folds import check_folds, repeats
 from swarm_nx_adapters.selection.inputs import descriptors
+from swarm_nx_adapters.selection.inputs.assays import (
+    Bounds,
+    logarithms,
+    split_bounds,
+    wants_logarithm,
+)
 from swarm_nx_adapters.selection.inputs.descriptors import Descriptors, by_row, find_column, is_name
+from swarm_nx_adapters.selection.inputs.leaks import NEAR_LEAK
 from swarm_nx_adapters.selection.inputs.structures import Structures, read_structures
 from swarm_nx_adapters.selection.inputs.targets import check_sizes, read_target
 
 LISTED_NAMES = 5
+_BOUNDED = "a bound such as <6, not a measurement"
 
 Names = Hashable | Iterable[Hashable]
 
@@ -32,6 +41,7 @@ class Request:
     keep: Names
     folds: Any
     groups: Any
+    log_target: bool | None
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,13 @@ class Compounds:
     groups: np.ndarray | None
     grouping: str | None
     notes: list[str]
+    log_target: bool
+    bounds: Bounds
+    """On the scale of the model."""
+    descriptors: pd.DataFrame
+    """Of all the rows, those with a bound too."""
+    fingerprints: list[int]
+    """Of the structures that are fitted."""
 
 
 def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
@@ -53,24 +70,38 @@ def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
     if isinstance(target, pd.Series) and not (data is frame or descriptors.is_graph(data)):
         target = target.to_numpy()  # an array has no labels to join by
     measured = by_row(frame, target, "the target")
-    observed, classes, notes = read_target(measured)
+    excluded = {name for name in frame if str(name) in map(str, _listing(asked.exclude))}
+    exact, bounds = split_bounds(frame, measured, excluded)
+    observed, classes, notes = read_target(exact)
+    if classes and asked.log_target:
+        raise InputError(f"Two classes have no logarithm. Leave out {option('log_target')}.")
+    logged, said = (False, []) if classes else wants_logarithm(observed, asked.log_target)
+    unfitted = {_BOUNDED: bounds.sides != 0, "0 has no logarithm": logged & (observed == 0)}
+    if logged:
+        observed, bounds = logarithms(observed), bounds._replace(limits=logarithms(bounds.limits))
     notes = [
         table_line(frame.shape, frame.index.name),
         *map(Message, frame.attrs.get("notes", ())),
         *notes,
+        *said,
     ]
     by_scaffold = _by_scaffold(frame, asked)
     roles = target, None if by_scaffold else asked.groups, asked.folds
     used = {find_column(frame, x, role).name for x, role in _named(roles)}
     if asked.smiles is None:
-        structures, computed = None, list[Hashable]()
+        structures, computed, values = None, list[Hashable](), frame
         skipped, keep = _names(frame, asked.exclude, "exclude"), _names(frame, asked.keep, "keep")
-        table = run.offload(descriptors.screen, frame, observed, skipped | used, keep)
+        notes += _unused_structures(frame, skipped | used)
+        table = run.offload(descriptors.screen, frame, observed, skipped | used, keep, unfitted)
         notes += _dropped(table.dropped_rows)
-        notes += [Change(_set_aside(reason, names)) for reason, names in table.set_aside.items()]
+        for reason, names in table.set_aside.items():
+            remedy = f". If it is a true descriptor, name it with {option('keep')}."
+            notes.append(Change(_set_aside(reason, names) + remedy * (reason == NEAR_LEAK)))
     else:
         structures = read_structures(frame, asked.smiles, run.poll)
-        table, computed, said = _from_structures(frame, structures, observed, used, asked, run)
+        table, computed, values, said = _from_structures(
+            frame, structures, observed, unfitted, used, asked, run
+        )
         notes += said
     if classes:
         check_sizes(classes, table.target)
@@ -82,7 +113,35 @@ def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
         grouping = None if members is None else "structure" if structures else "equal descriptors"
     # A Series that happens to be called 0 does not make column 0 the target of new data.
     name = measured.name if is_name(target) or isinstance(measured.name, str) else None
-    return Compounds(frame, table, name, classes, computed, folds, members, grouping, notes)
+    known = np.take(structures.fingerprints(), table.kept_rows).tolist() if structures else []
+    return Compounds(
+        frame,
+        table,
+        name,
+        classes,
+        computed,
+        folds,
+        members,
+        grouping,
+        notes,
+        logged,
+        bounds,
+        values,
+        known,
+    )
+
+
+def _unused_structures(frame: pd.DataFrame, skipped: set[Hashable]) -> list[str]:
+    if (name := structure_column(frame)) is None or name in skipped:
+        return []
+    remedy = option("smiles", str(name))
+    if len(frame.select_dtypes("number").columns.difference(list(skipped), sort=False)) == 0:
+        raise InputError(
+            f"The table has structures and no descriptors. Give {remedy} to compute them."
+        )
+    return [
+        Caveat(f"The structures in {name!r:.60} were not used. Give {remedy} to model from them.")
+    ]
 
 
 def _named(roles: tuple[Any, Any, Any]) -> Iterator[tuple[Hashable, str]]:
@@ -102,25 +161,31 @@ def _by_scaffold(frame: pd.DataFrame, asked: Request) -> bool:
 
 def _names(frame: pd.DataFrame, given: Names, role: str) -> set[Hashable]:
     """The columns of these names, even where several share one."""
-    names = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     distinct = frame.iloc[:0, ~frame.columns.duplicated()]
-    return {find_column(distinct, name, role).name for name in names if name is not None}
+    return {find_column(distinct, name, role).name for name in _listing(given)}
+
+
+def _listing(given: Names) -> list[Hashable]:
+    names = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [name for name in names if name is not None]
 
 
 def _from_structures(
     frame: pd.DataFrame,
     structures: Structures,
     observed: np.ndarray,
+    unfitted: dict[str, np.ndarray],
     used: set[Hashable],
     asked: Request,
     run: Run,
-) -> tuple[Descriptors, list[Hashable], list[str]]:
+) -> tuple[Descriptors, list[Hashable], pd.DataFrame, list[str]]:
     """RDKit's descriptors and the columns to keep, so that a prediction needs no others."""
     faults = structures.rows_by_fault()
-    if 2 * len(faults.get("SMILES that does not parse", ())) > len(frame):
+    unparsed = [row for fault, rows in faults.items() if "SMILES" in fault for row in rows]
+    if 2 * len(unparsed) > len(frame):
         raise InputError(
             f"Most of {asked.smiles!r:.60} is not SMILES, such as "
-            f"{structures.smiles.iloc[faults['SMILES that does not parse'][0]]!r:.60}. Give "
+            f"{structures.smiles.iloc[unparsed[0]]!r:.60}. Give "
             f"{option('smiles')} the column of structures."
         )
     values = structures.descriptors(None, run.poll)
@@ -131,7 +196,9 @@ def _from_structures(
     parsed = np.array([fault is None for fault in structures.faults])
     both = values.assign(**{str(n): find_column(frame, n, "keep").to_numpy() for n in own})
     # No descriptor of a structure is a leak, even where it rises with the target.
-    table = run.offload(descriptors.screen, both[parsed], observed[parsed], skipped, set(both))
+    unfitted = {reason: rows[parsed] for reason, rows in unfitted.items()}
+    screened = both[parsed], observed[parsed], skipped, set(both), unfitted
+    table = run.offload(descriptors.screen, *screened)
     notes = [*structures.notes(), *_dropped(table.dropped_rows)]
     for reason, names in table.set_aside.items():
         kind = Change if set(names) & set(map(str, own)) else Message
@@ -147,7 +214,7 @@ def _from_structures(
         | table.dropped_rows,
         set_aside=table.set_aside | ({"not from the structure": unused} if unused else {}),
     )
-    return table, list(values), notes
+    return table, list(values), both, notes
 
 
 def _dropped(rows: dict[str, list[Hashable]]) -> list[Change]:

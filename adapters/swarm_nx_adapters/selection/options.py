@@ -12,30 +12,41 @@ Search = Literal["ensemble", "front"]
 class SelectionOptions(PaperOptions):
     max_features: int | None = declare(
         None,
-        "A hard cap on the descriptors.",
-        "None is half the rows and at most 50, or no cap in the published variant.",
+        "The most descriptors that the model may have.",
+        "The default is 50 and half the rows, and yields up to 200 where more predict clearly "
+        "better. The published variant has no limit.",
         at_least=1,
     )
     smiles: str | None = declare(
         None,
-        "A column of structures, to compute descriptors from.",
-        "It needs RDKit. Other columns are then used only if named in `keep`.",
+        "A column of structures, from which RDKit computes the descriptors.",
+        "Other columns are then used only if `keep` names them.",
     )
-    exclude: list[str] = declare((), "Columns that are not descriptors.")
-    keep: list[str] = declare((), "True descriptors that look like leaks.")
+    log_target: bool | None = declare(
+        None,
+        "Model the logarithm of the target. Predictions stay in its own unit.",
+        "By default that is done for a positive, skewed target that spans three powers of ten, "
+        "such as an IC50. Switch it off to fit the values as they are.",
+    )
+    exclude: list[str] = declare((), "Columns that are not descriptors, such as a second assay.")
+    keep: list[str] = declare(
+        (), "True descriptors that would be set aside as copies of the target."
+    )
     search: Search = declare(
         "ensemble",
-        "front is one long search, for the best size-score front.",
-        "Its model usually predicts worse than the ensemble's average of many short searches.",
+        "Average many short searches (ensemble), or make one long search (front).",
+        "Choose front only to see the best score at each size, since its model usually predicts "
+        "worse.",
     )
     nested: bool | None = declare(
         None,
-        "Validate by full reruns. Default: if needed.",
-        "A single search has no other out-of-sample figure; with False its ``.q2`` is None.",
+        "Validate by repeating the whole selection without each fold.",
+        "It takes six times as long. By default only a single search does so, since it has no "
+        "other figure out of sample.",
     )
     shuffles: int | None = declare(
         None,
-        "Reruns with the target shuffled. Default: 0; for .html, 19.",
-        "Only the command knows of a report, so here None is 0.",
+        "Repeat everything this many times with the target shuffled, for a p-value.",
+        "The default is none, except that the command makes 19 for an HTML report.",
         at_least=0,
     )

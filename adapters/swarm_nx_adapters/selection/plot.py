@@ -41,9 +41,13 @@ def draw_agreement(
     ax.set(xlim=limits, ylim=limits, xlabel="observed", ylabel="predicted")
 
 
+def _scale(result: Selection | Predictions) -> str:
+    return " (log10)" if result.log_target else ""
+
+
 def _agreement(ax: Axes, result: Selection, _: Any) -> None:
     draw_agreement(ax, result.observed, result.out_of_sample)
-    ax.set_title(f"Out of sample: Q² {result.q2:.2f}, RMSECV {result.rmsecv:.3g}")
+    ax.set_title(f"Out of sample: Q² {result.q2:.2f}, RMSECV {result.rmsecv:.3g}{_scale(result)}")
 
 
 def _known(result: Selection | Predictions) -> tuple[Floats, Floats]:
@@ -173,8 +177,8 @@ SELECTION_VIEWS = {
 
 
 def _external(ax: Axes, result: Predictions, _: Any) -> None:
-    draw_agreement(ax, result.observed, result.predicted, result.outside_domain)
-    ax.set_title(f"External Q² {result.q2:.2f}, RMSE {result.rmse:.3g}")
+    draw_agreement(ax, *result.scored(), result.outside_domain)
+    ax.set_title(f"External Q² {result.q2:.2f}, RMSE {result.rmse:.3g}{_scale(result)}")
 
 
 def _ranking(ax: Axes, result: Predictions, _: Any) -> None:
@@ -189,6 +193,7 @@ def _ranking(ax: Axes, result: Predictions, _: Any) -> None:
     ax.invert_yaxis()
     label = f"probability of {literal(result.coding.positive)}" if result.coding else "predicted"
     ax.set(title="Predictions, highest first", xlabel=label, axisbelow=True)
+    ax.set_xscale("log" if result.log_target else "linear")
 
 
 PREDICTIONS_VIEWS = {

@@ -1,5 +1,6 @@
 """What a reviewer asks of a linear model: its domain, its collinearity, and its figures' doubt."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from swarm_nx.kernels.jit import Floats
 from swarm_nx.methods.selection.classes import placements
 
 CONFIDENCE = 0.95
+COVERAGE = 0.9
+MOST_REMOTE = 15  # values are clipped before a prediction, so its error stops growing
 FLAT_VARIANCE = 1e-12  # a direction of the standardised columns with less is taken as absent
 FARTHEST = 1e100  # whitened values are cut here, so that their squares stay finite
 
@@ -38,6 +41,19 @@ def leverage(values: Floats, centre: Floats, whitening: Floats, n_training: int)
     """The hat value of each row, with an intercept; NaN for a row with a gap."""
     whitened = np.clip(np.einsum("ij,jk->ik", values - centre, whitening), -FARTHEST, FARTHEST)
     return 1 / n_training + (whitened**2).sum(axis=1)
+
+
+def half_widths(errors: Floats, own_remoteness: Floats, remoteness: Floats) -> Floats:
+    """Of intervals that hold new values as often as `COVERAGE`, by the errors out of sample.
+
+    Remoteness is leverage as a multiple of the domain's limit. Errors are taken to grow with it,
+    and their quantile is conformal prediction's (Lei and others 2018).
+    """
+    scaled = (np.abs(errors) / np.sqrt(1 + own_remoteness))[np.isfinite(errors)]
+    if not len(scaled):
+        return np.full(len(remoteness), np.nan)
+    rank = min(ceil((len(scaled) + 1) * COVERAGE), len(scaled))
+    return np.asarray(np.sort(scaled)[rank - 1] * np.sqrt(1 + np.minimum(remoteness, MOST_REMOTE)))
 
 
 def q2_interval(

@@ -9,6 +9,7 @@ from swarm_nx.independent import run_independently
 from swarm_nx.kernels.jit import Flag, Floats
 from swarm_nx.kernels.selection.pls import fit_paths
 from swarm_nx.methods.selection.parts import (
+    DOUBT,
     Part,
     may_choose,
     over_sizes,
@@ -40,8 +41,11 @@ class Fit(NamedTuple):
     """The folds that measure its accuracy. They may cover a row several times, or not at all."""
 
 
-def fit_ensemble(sample: Sample, largest: int, run: Run) -> Fit | None:
-    """None if time ran out before any search had ended."""
+def fit_ensemble(sample: Sample, largest: int, utmost: int, run: Run) -> Fit | None:
+    """None if time ran out before any search had ended.
+
+    The model has at most `largest` columns, or up to `utmost` if that is clearly better.
+    """
     n, p = len(sample.rows), len(sample.table)
     shuffles = ceil(SHUFFLES[run.effort] * (0.5 if n >= MANY_ROWS else 2 if p >= WIDE * n else 1))
     splits = [sample.split(run.rng(Stream.SPLITS, index)) for index in range(shuffles)]
@@ -56,16 +60,29 @@ def fit_ensemble(sample: Sample, largest: int, run: Run) -> Fit | None:
     frequency = np.bincount(chosen, minlength=len(sample.table)) / len(searches)
     error = _error(sample, parts)
     average = np.mean([part.coefficients for part in parts], axis=0)
-    coefficients, gap = run.offload(reduce, sample, average, frequency, largest, error)
-    if gap > max(TOLERANCE * error, UNFAITHFUL * sample.target[sample.rows].var()):
-        # The cap has cost accuracy, so each row is predicted by one model under the same cap.
-        first = parts[: splits[0].max() + 1]
-        parts = [run.offload(_capped, sample, part, largest, error) for part in first]
+    first, variance = parts[: splits[0].max() + 1], sample.target[sample.rows].var()
+    for cap in sorted({largest, utmost}):
+        coefficients, gap = run.offload(reduce, sample, average, frequency, cap, error)
+        is_unfaithful = gap > UNFAITHFUL * variance
+        if gap <= TOLERANCE * error or (cap == utmost and not is_unfaithful):
+            break
+        # The cap may have cost accuracy, so each row is predicted by one model under the same cap.
+        capped = [run.offload(_capped, sample, part, cap, error) for part in first]
+        if cap == utmost or not _is_clearly_better(sample, first, capped):
+            parts = capped if is_unfaithful else parts
+            break
     return Fit(coefficients, frequency, parts)
 
 
 def _error(sample: Sample, parts: list[Part]) -> float:
     return float(np.nanmean((pooled_predictions(parts, len(sample.target)) - sample.target) ** 2))
+
+
+def _is_clearly_better(sample: Sample, parts: list[Part], others: list[Part]) -> bool:
+    own, other = (pooled_predictions(side, len(sample.target)) for side in (parts, others))
+    gains = (other - sample.target) ** 2 - (own - sample.target) ** 2
+    gains = gains[np.isfinite(gains)]
+    return bool(gains.mean() > DOUBT * gains.std() / np.sqrt(len(gains)))
 
 
 def _blended(sample: Sample, parts: list[Part], splits: list[np.ndarray], run: Run) -> list[Part]:

@@ -21,6 +21,7 @@ from swarm_nx.run import HaltedError, Run, Stream
 LONG_SEARCH = {"fast": 4000, "normal": 20_000, "thorough": 100_000}
 SKETCH = 250  # evaluations for the front that is shown beside an averaged model
 USUAL_LARGEST = 50  # columns, about as many as a reader can weigh
+ROWS_A_COLUMN = 5  # the customary least, for a model beyond the usual size
 LARGEST = 200  # a search's time grows with the square of it
 
 
@@ -36,6 +37,11 @@ class Plan:
         if self.settings:
             return min(p, self.max_features or p)
         return min(p, n, LARGEST, self.max_features or min(USUAL_LARGEST, max(2, n // 2)))
+
+    def utmost(self, sample: Sample) -> int:
+        """To which the usual cap may yield. One that the caller set never does."""
+        roomy = min(len(sample.table), LARGEST, len(sample.rows) // ROWS_A_COLUMN)
+        return max(self.largest(sample), 0 if self.max_features else roomy)
 
 
 @dataclass(frozen=True)
@@ -156,7 +162,7 @@ def _fit(sample: Sample, plain: Sample | None, plan: Plan, run: Run) -> tuple[Fi
                 front = search_front(data, largest, max(budget, 2 * largest), rng, run)
         front = undominated(front)
     with run.stage(share, 1):
-        fit = fit_ensemble(sample, largest, run) if plan.averaged else None
+        fit = fit_ensemble(sample, largest, plan.utmost(sample), run) if plan.averaged else None
     if fit is None:
         if not front:  # A rerun has no front to fall back on, and is left out.
             raise HaltedError

@@ -1,7 +1,8 @@
 """`swarm-nx predict`."""
 
-from math import isnan
-from typing import TYPE_CHECKING
+import re
+from math import isnan, nan
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BaseModel, Field
 
@@ -9,27 +10,41 @@ import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_tools.reading import CompoundInput
 from swarm_nx_tools.replies import SummaryReply, shortened
-from swarm_nx_tools.request import InputFile, Outcome, OutputRequest
+from swarm_nx_tools.request import InputFile, Outcome, OutputRequest, Role, explained
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from swarm_nx_adapters.results.predictions import Predictions
 
-LISTED_ROWS = 40
+LISTED_ROWS = 30
 LABEL_BYTES = 24
 
 
 class PredictRequest(CompoundInput, OutputRequest):
-    path: InputFile = Field(description="A table of new compounds, or example:new-compounds.")
-    model: InputFile = Field(description="The .json file that select wrote.")
-    smiles: str | None = Field(None, description="Its structures' column, if renamed.")
+    path: Annotated[InputFile, Role.OPTIONAL] = explained(
+        None, "The new compounds: a table, an SD file, a .smi file, or example:new-compounds."
+    )
+    structures: list[str] = explained(
+        [], "Instead of a file: the SMILES of a compound to predict.", "Repeat it for several."
+    )
+    model: InputFile = explained(
+        ..., "The model: a .json file that select wrote, or its result_id."
+    )
+    smiles: str | None = explained(
+        None,
+        "The column of structures.",
+        "Give it if its name is another than in the training table.",
+    )
 
 
 class Prediction(BaseModel):
     id: str
     predicted: float | str | None = Field(description="Null where a chosen descriptor has a gap.")
     probability: float | None = Field(description="Of the positive class.")
+    low: float | None = Field(description="Of a 90% interval.")
+    high: float | None
+    in_training: bool
     outside_range: bool
     outside_domain: bool = Field(description="By range or by leverage.")
 
@@ -48,6 +63,10 @@ class PredictReply(SummaryReply):
     predictions: list[Prediction]
 
 
+def _short(value: float) -> float | None:
+    return None if isnan(value) else float(f"{value:.4g}")
+
+
 def _listed(found: "Predictions", table: "pd.DataFrame") -> list[Prediction]:
     listed = []
     for row, value, far in zip(
@@ -63,6 +82,9 @@ def _listed(found: "Predictions", table: "pd.DataFrame") -> list[Prediction]:
                 id=shortened(row.id),
                 predicted=None if isnan(value) else shown,
                 probability=round(value, 6) if found.coding and not isnan(value) else None,
+                low=_short(getattr(row, "low", nan)),
+                high=_short(getattr(row, "high", nan)),
+                in_training=getattr(row, "in_training", False),
                 outside_range=row.outside_range,
                 outside_domain=far,
             )
@@ -70,18 +92,31 @@ def _listed(found: "Predictions", table: "pd.DataFrame") -> list[Prediction]:
     return listed
 
 
+def _inline(request: PredictRequest, column: str | None) -> "pd.DataFrame":
+    import pandas as pd
+
+    if column is None or request.target or request.target_file:
+        raise InputError(
+            f"{option('structures', bare=True)} needs a model that was made from structures, and "
+            "takes no measured values. Give a table instead."
+        )
+    return pd.DataFrame({column: request.structures}, request.structures)
+
+
 def _read_smi(request: PredictRequest, column: str) -> "pd.DataFrame":
     """A structure a line, and then perhaps its name."""
     import pandas as pd
 
     from swarm_nx_adapters.formats.source import open_source
+    from swarm_nx_adapters.selection.inputs.structures import STRUCTURE
 
     if request.target or request.target_file:
         raise InputError("A .smi file holds no measured values. Give a table that has both.")
     text = open_source(str(request.path), request.encoding).text
-    lines = [line.strip().split(maxsplit=1) for line in text.splitlines() if line.strip()]
+    lines = re.findall(rf"(?m)^[ \t]*({STRUCTURE})[ \t]*(.*)", text)
     lines = lines[1:] if lines and lines[0][0].lower() == "smiles" else lines
-    return pd.DataFrame({column: [line[0] for line in lines]}, [line[-1] for line in lines])
+    names = [name.strip() or smiles for smiles, name in lines]
+    return pd.DataFrame({column: [smiles for smiles, _ in lines]}, names)
 
 
 def predict(request: PredictRequest) -> Outcome[PredictReply]:
@@ -92,14 +127,19 @@ def predict(request: PredictRequest) -> Outcome[PredictReply]:
             f"{request.model} is not a model. Give select {option('output', 'FILE.json')}."
         )
     structures = None if model.smiles is None else request.smiles or str(model.smiles)
-    if structures and str(request.path).lower().removesuffix(".gz").endswith(".smi"):
-        frame, target, notes = _read_smi(request, structures), None, list[str]()
+    if bool(request.structures) == (request.path is not None):
+        raise InputError(
+            f"Give either a file of compounds or {option('structures')}, and not both."
+        )
+    if request.structures:
+        frame, target, notes = _inline(request, structures), None, list[str]()
+    elif structures and str(request.path).lower().removesuffix(".gz").endswith(".smi"):
+        frame, target, notes = _read_smi(request, structures), None, []
     else:
-        frame, target, notes = request.read_compounds(structures)
+        frame, target, notes = request.read_compounds(structures, known_target=str(model.target))
     frame.attrs["notes"] = notes
     found = model.assess(frame, target, smiles=request.smiles)
     table = found.to_frame()
-    measured = table[["predicted", "observed"]].dropna() if "observed" in table else ()
     return PredictReply.of(
         found,
         None,
@@ -109,7 +149,7 @@ def predict(request: PredictRequest) -> Outcome[PredictReply]:
         rows=len(table),
         n_outside=found.outside_domain.sum(),
         n_unpredicted=table["predicted"].isna().sum(),
-        n_measured=len(measured),
+        n_measured=sum(not isnan(seen + made) for seen, made in zip(*found.scored(), strict=True)),
         positive=shortened(found.coding.positive) if found.coding else None,
         predictions=_listed(found, table),
     )

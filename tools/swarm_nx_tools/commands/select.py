@@ -10,7 +10,7 @@ from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.selection.options import SelectionOptions
 from swarm_nx_tools.reading import CompoundInput
 from swarm_nx_tools.replies import SearchReply, shortened
-from swarm_nx_tools.request import Outcome, PaperRequest, taking
+from swarm_nx_tools.request import Outcome, PaperRequest, explained, taking
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.selection import Selection
@@ -22,9 +22,14 @@ REPORT_SHUFFLES = 19  # the fewest that can give a p of 0.05
 
 @taking(SelectionOptions)
 class SelectRequest(CompoundInput, PaperRequest):
-    folds: str = Field("5", description="How many, or the column that assigns them.")
-    groups: str | None = Field(
-        None, description="A column whose equal rows share a fold; or scaffold."
+    folds: str = explained(
+        "5", "The number of folds for validation, or the column that assigns each row to one."
+    )
+    groups: str | None = explained(
+        None,
+        "A column whose equal rows must share a fold, or the word scaffold.",
+        "Give it to learn how well the model predicts new series or batches, and not just close "
+        "analogues.",
     )
 
     @model_validator(mode="before")
@@ -57,6 +62,9 @@ class SelectReply(SearchReply):
     q2: float | None = Field(description="Out of sample: the accuracy to expect.")
     q2_interval: tuple[float, float] | None
     rmsecv: float | None
+    log_target: bool = Field(description="Whether figures and coefficients are of its log10.")
+    n_bounds: int = Field(description="Rows with only a bound, which were not fitted.")
+    bounds_met: float | None = Field(description="The share predicted on their right side.")
     classes: list[str] | None = Field(description="Coefficients are log-odds of the second.")
     auc: float | None = Field(description="Out of sample, as are the next three.")
     auc_interval: tuple[float, float] | None
@@ -103,6 +111,8 @@ def select(request: SelectRequest) -> Outcome[SelectReply]:
         )
     frame, target, notes = request.read_compounds(request.groups, request.keywords()["smiles"])
     frame.attrs["notes"], id_name, keywords = notes, frame.index.name, request.search_keywords()
+    if request.is_sdf():
+        keywords["smiles"] = keywords["smiles"] or "smiles"
     keywords["exclude"] = [name for name in keywords["exclude"] or () if name != id_name]
     found = swarm_nx_adapters.butterfly_features(
         frame,

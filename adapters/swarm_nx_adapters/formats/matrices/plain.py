@@ -11,7 +11,7 @@ from swarm_nx_adapters.formats.grid import Grid, read_table
 from swarm_nx_adapters.formats.options import ReadTable
 from swarm_nx_adapters.inputs.headings import headed, plain_word
 from swarm_nx_adapters.inputs.identifiers import Roles, column_roles
-from swarm_nx_adapters.inputs.numerals import GAPS, any_number, is_number
+from swarm_nx_adapters.inputs.numerals import BOUND_SIGNS, GAPS, any_number, is_number
 from swarm_nx_adapters.inputs.table import Table
 
 # pandas copies a frame's attributes at every step.
@@ -22,6 +22,8 @@ MOST_PLACED_GAPS = 100
 class MatrixOptions(ReadTable):
     as_text: Collection[str] = ()
     """Columns that hold names, however much these look like numbers."""
+    with_bounds: str | None = None
+    """A column in which cells such as ``<6`` are kept as they were typed."""
 
 
 @dataclass
@@ -72,10 +74,17 @@ def parse(grid: Grid, options: MatrixOptions, text_columns: int = 0) -> MatrixFi
         for c in roles.measured
         if not table.parsed[c] and (found := table[c].first_stray())
     ]
+    bounded = {
+        c
+        for _, c in strays
+        if label(c) == options.with_bounds
+        and any(x.startswith(BOUND_SIGNS) for x in table[c].texts())
+    }
     stray = [
         f"{origin.place(lines[row])}: {cell!r:.60} in row {rows[row]!s:.80}, column "
         f"{label(column)!s:.80} is not a number"
         for (row, cell), column in sorted(strays)
+        if column not in bounded
     ]
     values = table.numbers(roles.measured)
     values[np.isin(values, list(map(any_number, options.missing)))] = np.nan
@@ -83,6 +92,11 @@ def parse(grid: Grid, options: MatrixOptions, text_columns: int = 0) -> MatrixFi
     texts = np.array([table[column].texts() for column in roles.others], object)
     text = pd.DataFrame(texts.reshape(-1, len(rows)).T, rows, list(map(label, roles.others)))
     notes = [*origin.notes, *roles.notes]
+    for column in bounded:
+        numbers = frame.pop(label(column))
+        text[label(column)] = np.where(
+            numbers.isna(), np.array(table[column].texts(), object), numbers
+        )
     # Among named rows, one without a name or a value, such as a row of units, is no row.
     if (blank := np.asarray(rows == "") & np.isnan(values).all(axis=1)).any():
         notes.append(Change(f"Left out rows with no name or value, from line {lines[blank][0]}."))

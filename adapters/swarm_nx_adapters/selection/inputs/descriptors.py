@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from hashlib import sha1
-from math import comb
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,12 +19,9 @@ from swarm_nx_adapters.inputs.matrices import (
     is_graph,
     node_attributes,
 )
+from swarm_nx_adapters.selection.inputs.leaks import find_leaks
 
 FEWEST_ROWS = 10
-# More columns than this in the target's order are a calibration series, not copies of it.
-MOST_COPIES = 5
-WIDEST_CUT = 0.5  # of a column's deviation, between the two classes that it was cut into
-UNLIKELY = 1e6  # ways to deal the classes, from which chance does not part them
 
 
 @dataclass(frozen=True)
@@ -133,11 +130,21 @@ def target_values(column: pd.Series) -> Floats:
 
 
 def screen(
-    frame: pd.DataFrame, target: Floats, skipped: Collection[Hashable], keep: Collection[Hashable]
+    frame: pd.DataFrame,
+    target: Floats,
+    skipped: Collection[Hashable],
+    keep: Collection[Hashable],
+    unfitted: Mapping[str, np.ndarray],
 ) -> Descriptors:
-    """Drop unusable rows, then unusable columns. Those in `keep` are not taken for leaks."""
+    """Drop unusable rows, then unusable columns. Those in `keep` are not taken for leaks.
+
+    `unfitted` marks, by reason, the rows whose target was given and has been made a gap.
+    """
     columns, set_aside = _numeric_columns(frame, skipped, keep)
     rows, dropped = _usable_rows(list(columns.values()), target)
+    for why, marked in unfitted.items():
+        dropped[why] = dropped["no target"] & marked
+        dropped["no target"] &= ~marked
     target = target[rows]
     _check_target(target, len(frame))
     seen: set[bytes] = set()
@@ -146,12 +153,9 @@ def screen(
         if reason := _flaw(values, seen):
             set_aside.setdefault(reason, []).append(name)
             del columns[name]
-    order = np.argsort(target, kind="stable")
-    leaks = _was_cut_into_classes if len(np.unique(target)) == 2 else _is_copy
-    copies = [n for n in columns if n not in keep and leaks(columns[n], target, order)]
-    if 0 < len(copies) <= MOST_COPIES:
-        set_aside["copy of the target"] = copies
-        columns = {name: values for name, values in columns.items() if name not in copies}
+    set_aside |= (leaks := find_leaks(columns, target, keep))
+    for name in chain.from_iterable(leaks.values()):
+        del columns[name]
     if not columns:
         listed = "; ".join(f"{why}: {names[:5]!r:.200}" for why, names in set_aside.items())
         raise InputError(
@@ -237,29 +241,3 @@ def _flaw(values: Floats, seen: set[bytes]) -> str | None:
         return "duplicate"
     seen.add(digest)
     return None
-
-
-def _was_cut_into_classes(values: Floats, target: Floats, order: np.ndarray) -> bool:
-    """Whether it is the classes again, or a measurement that a threshold turned into them."""
-    one, other = sorted((values[target == code] for code in target[order[[0, -1]]]), key=np.min)
-    if (gap := other.min() - one.max()) <= 0:
-        return False
-    if np.ptp(one) == np.ptp(other) == 0:
-        return True
-    # A threshold leaves no wide gap, and with few rows a true descriptor may part them by chance.
-    return bool(
-        gap < WIDEST_CUT * values.std()
-        and comb(len(values), min(len(one), len(other), 20)) > UNLIKELY
-    )
-
-
-def _is_copy(values: Floats, target: Floats, order: np.ndarray) -> bool:
-    """Whether no two rows are ranked in opposite ways, with ties that rounding can explain."""
-    values = values * np.sign(values[order[-1]] - values[order[0]])
-    middle = order[len(order) // 2]
-    if (np.sign(values - values[middle]) * np.sign(target - target[middle]) < 0).any():
-        return False
-    if (np.diff(values[np.lexsort((values, target))]) < 0).any():
-        return False
-    fewer, more = sorted(len(np.unique(side)) for side in (values, target))
-    return fewer == more or (fewer >= FEWEST_ROWS and 4 * fewer >= more) or fewer >= 3 * FEWEST_ROWS

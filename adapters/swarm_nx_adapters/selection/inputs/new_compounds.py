@@ -23,6 +23,8 @@ class NewCompounds(NamedTuple):
     unreadable: list[int]
     """The positions of the rows whose structure has a fault."""
     notes: list[str]
+    fingerprints: list[int] | None
+    """Of its structures, if it has them."""
 
 
 class Recipe(NamedTuple):
@@ -42,11 +44,12 @@ class Recipe(NamedTuple):
                 "the columns of its descriptors."
             )
         frame = self._as_frame(data, self.smiles if smiles is None else smiles)
-        computed, unreadable, notes = pd.DataFrame(), [], []
+        computed, unreadable, notes, fingerprints = pd.DataFrame(), [], [], None
         if (name := self._structures_in(frame) if smiles is None else smiles) is not None:
             structures = read_structures(frame, name)
             computed, notes = structures.descriptors(self.computed), structures.notes()
             unreadable = [row for row, fault in enumerate(structures.faults) if fault]
+            fingerprints = structures.fingerprints()
             if self.rdkit != rdkit_version():
                 notes.append(
                     f"The model was made with RDKit {self.rdkit}, and this is {rdkit_version()}, "
@@ -56,7 +59,7 @@ class Recipe(NamedTuple):
         for place, feature in enumerate(self.features):
             source = computed if feature in computed else frame
             values[:, place] = as_numbers(find_column(source, feature, "a descriptor of the model"))
-        return NewCompounds(frame, values, unreadable, notes)
+        return NewCompounds(frame, values, unreadable, notes, fingerprints)
 
     def _as_frame(self, data: AnyMatrix, smiles: Hashable) -> pd.DataFrame:
         if smiles is not None and isinstance(data, pd.Series):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,9 @@ from swarm_nx_adapters.selection.inputs.descriptors import find_column
 
 MOST_ATOMS = 500  # the time of some descriptors grows with the fourth power of the atoms
 LISTED_ROWS = 20
+# A block between bars belongs to the structure, as in CXSMILES.
+STRUCTURE = r"\S+(?:[ \t]+\|[^|\n]*\|)?"
+_ONE_STRUCTURE = re.compile(STRUCTURE)
 _NAMES = re.compile(r"(name|title|(^|[ _])id|^compound)$", re.IGNORECASE)
 
 
@@ -57,6 +61,11 @@ class Structures:
 
         return [MolToSmiles(one, isomericSmiles=False) if one else "" for one in self.parents]
 
+    def fingerprints(self) -> list[int]:
+        """Numbers that tell whether a skeleton was seen before, and do not give it away."""
+        digests = (blake2b(one.encode(), digest_size=6).digest() for one in self.skeletons())
+        return list(map(int.from_bytes, digests))
+
     def scaffolds(self) -> list[str]:
         """Bemis and Murcko's. The compounds without a ring share one."""
         from rdkit.Chem.Scaffolds.MurckoScaffold import MurckoScaffoldSmiles
@@ -77,7 +86,9 @@ class Structures:
         ]
         if len(rows := np.flatnonzero(self.stripped).tolist()):
             listed = self._listed(rows, "a salt, mixture or ion")
-            notes.append(Change(f"Took the largest organic part, uncharged, of {listed}"))
+            notes.append(
+                Change(f"Took the organic part with the most heavy atoms, uncharged, of {listed}")
+            )
         return notes
 
     def _listed(self, rows: list[int], reason: str) -> str:
@@ -119,12 +130,21 @@ def read_structures(
     column = find_column(frame, name, option("smiles")) if column is None else column
     read: list[Any] = []
     for text in column.tolist():
-        read.append(_parent("" if pd.isna(text) is True else str(text).strip()))
+        read.append(_parent(_as_smiles(text)))
         poll()
     parents, faults, stripped = ([row[place] for row in read] for place in range(3))
     headed = [place for place, name in enumerate(frame.columns) if _NAMES.search(str(name))]
     names = frame.iloc[:, headed[0]] if headed else column
     return Structures(column, parents, faults, np.array(stripped, bool), names.astype(object))
+
+
+def _as_smiles(cell: Any) -> str:
+    """A cell may hold one of RDKit's molecules, as after its `LoadSDF`."""
+    from rdkit import Chem
+
+    if isinstance(cell, Chem.Mol):
+        return str(Chem.MolToSmiles(cell))
+    return "" if pd.isna(cell) is True else str(cell).strip()
 
 
 def _parent(text: str) -> tuple[Any, str | None, bool]:
@@ -135,21 +155,29 @@ def _parent(text: str) -> tuple[Any, str | None, bool]:
     if not text:
         return None, "no structure", False
     with rdBase.BlockLogs():
+        if not _ONE_STRUCTURE.fullmatch(text):  # RDKit would take the rest for a name.
+            return None, "a space inside the SMILES", False
         # RDKit skips some letters outside ASCII, and would read another molecule.
         if not text.isascii() or (written := Chem.MolFromSmiles(text)) is None:
             return None, "SMILES that does not parse", False
         if written.GetNumAtoms() > MOST_ATOMS:
             return None, f"over {MOST_ATOMS} atoms", False
-        settings: Any = standard.CleanupParameters()
-        settings.preferOrganic = True
         try:
-            parent = standard.ChargeParent(written, settings)
+            parts = Chem.GetMolFrags(standard.Cleanup(written), asMols=True)
+            parent = standard.Uncharger().uncharge(max(parts, key=_claim_to_be_parent))
         except (ValueError, RuntimeError):
             parent = written
         # Read again, since the last digits of some descriptors follow the order of the atoms.
         parent = Chem.MolFromSmiles(Chem.MolToSmiles(parent)) or written
     before, after = ((one.GetNumAtoms(), Chem.GetFormalCharge(one)) for one in (written, parent))
     return parent, None, before != after
+
+
+def _claim_to_be_parent(part: Any) -> tuple[bool, int, float]:
+    """Heavy atoms, since by all atoms a counterion such as meglumine can outweigh its drug."""
+    atoms = part.GetAtoms()
+    is_organic = any(atom.GetAtomicNum() == 6 for atom in atoms)
+    return is_organic, part.GetNumHeavyAtoms(), sum(atom.GetMass() for atom in atoms)
 
 
 def _computed(function: Callable[[Any], float], molecule: Any) -> float:
