@@ -8,34 +8,39 @@ import numpy as np
 from swarm_nx.centres import means_and_sse
 from swarm_nx.embedding import MAX_MODES, walk_spectrum
 from swarm_nx.errors import InputError, announce, option
-from swarm_nx.methods.clusters.count import Choice, choose_count, distinct_rows, most_clusters
-from swarm_nx.methods.clusters.fit import fit
-from swarm_nx.methods.clusters.gaps import Links
+from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.methods.clusters.colouring import colour
+from swarm_nx.methods.clusters.count import distinct_rows, most_clusters
+from swarm_nx.methods.clusters.missing import filled_by_cluster
+from swarm_nx.methods.clusters.mixture import MOST_CLUSTERS, MOST_ELLIPSES
 from swarm_nx.methods.clusters.published import ParticleSettings
+from swarm_nx.methods.clusters.shapes import Found, find_clusters
 from swarm_nx.options import published_settings, takes
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress, Run
-from swarm_nx_adapters.clusters.options import ClusterOptions
+from swarm_nx_adapters.clusters.options import ClusterOptions, ShapeOption
+from swarm_nx_adapters.clusters.table import Prepared, prepare
 from swarm_nx_adapters.hosts import Weights, as_clustering, indexed_edges, seeded
 from swarm_nx_adapters.inputs.graphs import AnyGraph, as_edges
 from swarm_nx_adapters.inputs.matrices import (
     AnyMatrix,
     Features,
-    Gaps,
     Matrix,
-    as_matrix,
     is_network,
     node_attributes,
 )
 from swarm_nx_adapters.inputs.options import Seed, start_run
-from swarm_nx_adapters.inputs.scaling import Levels, Scaled, as_levels, as_scaled
+from swarm_nx_adapters.inputs.scaling import Levels
 from swarm_nx_adapters.inputs.table_options import Scale
 from swarm_nx_adapters.results.base import largest_first
 from swarm_nx_adapters.results.clusters import Clusters
 from swarm_nx_adapters.results.origin import cut_short, with_origin
+from swarm_nx_adapters.results.summary import counted
 
 if TYPE_CHECKING:
     import igraph
+
+AT_THE_LIMIT = " That is the most it tries, so there may be more."
 
 
 @with_origin
@@ -44,6 +49,7 @@ def particle_clusters(
     data: AnyMatrix,
     n_clusters: int | None = None,
     *,
+    shape: ShapeOption = "auto",
     features: Features = None,
     exclude: Features = None,
     scale: Scale = "auto",
@@ -60,7 +66,7 @@ def particle_clusters(
     n_jobs: int | None = None,
     progress: Progress = False,
 ) -> Clusters:
-    """Cluster rows or nodes so that the sum of squares is least, as k-means does.
+    """Cluster rows or nodes: into round clusters as k-means does, or into elliptical ones.
 
     Parameters
     ----------
@@ -77,8 +83,8 @@ def particle_clusters(
     Returns
     -------
     Clusters
-        A list of sets, largest first, with ``.labels``, ``.centers``, ``.sse``,
-        ``.separated``, ``.scores_by_k`` and ``.isolated``.
+        A list of sets, largest first, with ``.labels``, ``.centers``, ``.sse``, ``.shape``,
+        ``.separated``, ``.unassigned`` and ``.isolated``.
 
     Raises
     ------
@@ -89,48 +95,53 @@ def particle_clusters(
     --------
     ParticleClustering : The scikit-learn estimator.
     describe : What sets each cluster apart.
-    neighbor_graph : For clusters of other shapes, as communities.
+    neighbor_graph : For curved clusters, as communities.
 
     Notes
     -----
-    It minimises the sum over rows of ``norm(row - mean of its cluster)**2``. By default particles
-    are local optima, which pool their centres instead of following a velocity.
+    Round clusters minimise the sum over rows of ``norm(row - mean of its cluster)**2``. By default
+    particles are local optima, which pool their centres instead of following a velocity.
+    Elliptical clusters are such partitions, refined into a mixture of t distributions.
 
     References
     ----------
     Ding and Hu (2013). A vertex-colouring clustering algorithm based on particle swarm
     optimisation, and its application (in Chinese).
 
+    Biernacki, Celeux and Govaert (2000). Assessing a mixture model for clustering with the
+    integrated completed likelihood.
+
     Examples
     --------
     >>> import swarm_nx
-    >>> found = swarm_nx.particle_clusters(swarm_nx.read_matrix("example:iris"), seed=0)
+    >>> iris = swarm_nx.read_matrix("example:iris")
+    >>> found = swarm_nx.particle_clusters(iris, seed=0)
+    >>> len(found), found.shape
+    (3, 'elliptical')
+    >>> found = swarm_nx.particle_clusters(iris, shape="round", seed=0)
     >>> [len(cluster) for cluster in found], round(found.sse, 2)
     ([62, 50, 38], 78.85)
     """
     k, settings = n_clusters, published_settings(variant, settings, ParticleSettings)
     if threshold is None and settings is not None:
         threshold = settings.threshold
+    _check_shape(shape, k, settings)
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
         rank = None
-        scaled: Scaled = "none"
         if features is None and is_network(data):
             _refuse_table_options(exclude=exclude, scale=scale != "auto", counts=counts, log2=log2)
             matrix, rank, k = _embedded(data, weight, k, run)
-            levels = Levels(matrix, None, False)
+            table = Prepared(Levels(matrix, None, False), matrix, "none", [], [])
         else:
-            gaps: Gaps = "drop" if drop_missing else "refuse"
-            levels = as_levels(as_matrix(data, features, exclude=exclude, gaps=gaps), counts, log2)
-            matrix, scaled = as_scaled(levels, scale)
-        notes, choice = list(matrix.notes), Choice(k or 0, {})
-        if k is None:
-            choice = choose_count(matrix.values, run)
-            notes.append(_about_choice(choice, len(matrix.rows), run))
-        labels = largest_first(fit(matrix.values, choice.k, threshold, settings, run))
+            table = prepare(data, features, exclude, scale, counts, log2, drop_missing)
+        levels, matrix = table.levels, table.searched
+        if shape == "auto" and (matrix.bare or levels.counts or settings is not None):
+            shape = "round"
+        found = find_clusters(matrix.values, k, shape, settings, run)
+        labels = largest_first(_coloured(matrix.values, found.labels, threshold, run))
         numbers = labels.astype(np.uint32)
-        centers, sse = means_and_sse(levels.matrix.values, numbers)
-        searched = centers if scaled == "none" else means_and_sse(matrix.values, numbers)[0]
-        separated = Links(matrix.values, numbers, searched, run).show_a_gap()
+        centers, sse = means_and_sse(filled_by_cluster(levels.matrix.values, numbers), numbers)
+        notes = [*matrix.notes, *([] if k else [_about_choice(found, run)])]
         return Clusters(
             nodes=matrix.rows,
             labels=labels if rank is None else labels[rank],
@@ -139,13 +150,34 @@ def particle_clusters(
             features=list(matrix.columns),
             sse=sse,
             threshold=threshold,
-            scale=scaled,
+            scale=table.scale,
             counts=levels.counts,
             log2=levels.log2,
-            scores_by_k=choice.scores_with(numbers),
-            separated=separated,
+            scores_by_k=found.choice.scores_with(numbers if threshold is None else found.labels),
+            separated=found.separated,
+            shape=found.shape,
+            evidence_by_k=found.evidence,
+            categories=table.categories,
+            unassigned=table.unassigned,
+            zeros_are_gaps=levels.zeros_are_gaps,
             notes=announce(notes),
         )
+
+
+def _check_shape(shape: ShapeOption, k: int | None, settings: ParticleSettings | None) -> None:
+    if shape == "elliptical" and settings is not None:
+        raise InputError(f"The published variant has round clusters. Leave out {option('shape')}.")
+    if shape == "elliptical" and (k or 0) > MOST_ELLIPSES:
+        raise InputError(
+            f"There can be at most {MOST_ELLIPSES} elliptical clusters. Ask for fewer, or give "
+            f"{option('shape', 'round')}."
+        )
+
+
+def _coloured(values: Floats, labels: Indices, threshold: float | None, run: Run) -> Indices:
+    if threshold is None:
+        return labels
+    return colour(filled_by_cluster(values, labels), labels, threshold, run)
 
 
 def _refuse_table_options(**given: object) -> None:
@@ -173,18 +205,18 @@ def _embedded(
     return Matrix(points, edges.callers_nodes(), modes, tuple(notes)), edges.rank, k
 
 
-def _about_choice(choice: Choice, n_rows: int, run: Run) -> str:
-    k, scores = choice.k, choice.scores
+def _about_choice(found: Found, run: Run) -> str:
+    k, scores = len(np.unique(found.labels)), found.choice.scores
     if run.halt[0]:
         return cut_short(f"the choice of how many clusters there are, at {k}")
+    if found.evidence:
+        doubt = AT_THE_LIMIT if k == MOST_CLUSTERS else ""
+        return f"Chose {counted(k, found.shape + ' cluster')} by likelihood.{doubt}"
     if not scores:
         return f"Chose {k} clusters, one for each distinct row."
-    reason = (
-        "their silhouette" if scores[k] == max(scores.values()) else "silhouette, spread and gaps"
-    )
-    doubt = (
-        " That is the most it tries, so there may be more." if k == most_clusters(n_rows) else ""
-    )
+    highest = scores.get(k) == max(scores.values())
+    reason = "their silhouette" if highest else "silhouette, spread and gaps"
+    doubt = AT_THE_LIMIT if k == most_clusters(len(found.labels)) else ""
     return f"Chose {k} clusters by {reason}.{doubt}"
 
 
@@ -207,7 +239,7 @@ def community_particle(
     -------
     igraph.VertexClustering
         With ``.centers``, ``.sse``, ``.separated``, ``.isolated`` and ``.run`` added. A vertex
-        that `drop_missing` left out has the membership None.
+        that was dropped or left unassigned has the membership None.
 
     Examples
     --------

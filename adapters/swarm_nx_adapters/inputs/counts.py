@@ -9,6 +9,7 @@ import numpy as np
 
 from swarm_nx.errors import InputError, Question, option
 from swarm_nx.kernels.jit import Floats
+from swarm_nx.metrics.discovery import benjamini_hochberg
 from swarm_nx_adapters.inputs.matrices import Matrix
 
 Axis = Literal["rows", "columns"]
@@ -34,6 +35,8 @@ ENOUGH_READS = 10
 LARGEST_OFFSET = 32
 # Fewer genes that every sample has would give a noisy median ratio.
 FEWEST_COMMON_GENES = 100
+# Among the genes that are taken to vary.
+FALSE_DISCOVERY = 0.05
 # HTSeq and STAR list the reads that they could not assign among the genes.
 _UNASSIGNED = re.compile(r"__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)")
 _ENSEMBL_ID = re.compile(r"ENS[A-Z]*[GT]\d{11}")
@@ -127,6 +130,18 @@ def normalised(values: Floats, genes: Axis, log2: bool) -> tuple[Floats, float]:
     factors = _size_factors(values) if genes == "rows" else _size_factors(values.T)[:, None]
     offset = _log_offset(values)
     return np.log2(values / factors + offset) if log2 else values / factors, offset
+
+
+def exceed_counting_noise(reads: Floats) -> np.ndarray:
+    """For each row of genes by samples, whether Pearson's test finds it more varied than Poisson."""
+    from scipy.special import chdtrc
+
+    known = ~np.isnan(reads)
+    depths = known * _size_factors(reads)
+    expected = depths * (np.nansum(reads, axis=1) / depths.sum(axis=1))[:, None]
+    misfit = np.nansum(np.square(reads - expected) / np.where(known, expected, 1), axis=1)
+    chances = chdtrc((known.sum(axis=1) - 1).clip(1), misfit)
+    return benjamini_hochberg(chances, len(chances)) < FALSE_DISCOVERY
 
 
 def _log_offset(values: Floats) -> float:

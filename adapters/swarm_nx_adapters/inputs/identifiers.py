@@ -35,7 +35,7 @@ def column_roles(
 ) -> Roles:
     """`row_names` is the user's word on the first column. An index `has_names` already."""
     numeric = [c for c in table.numeric_columns() if table.heading(c) not in as_text]
-    identifiers = _whole_identifiers(table, numeric) | set(genome_positions(table.header))
+    identifiers = whole_identifiers(table, numeric) | set(genome_positions(table.header))
     if not table.parsed[0] and any(map(_PADDED.fullmatch, table[0].names)):
         identifiers.add(0)
     if row_names is not None:
@@ -67,7 +67,7 @@ def counts_rows(values: Floats) -> np.ndarray:
     return np.isin(ordered[0], (0, 1)) & (np.diff(ordered, axis=0) == 1).all(axis=0)
 
 
-def _whole_identifiers(table: Table, numeric: list[int]) -> set[int]:
+def whole_identifiers(table: Table, numeric: list[int]) -> set[int]:
     values = table.numbers(numeric)
     is_whole = ~(values > np.floor(values)).any(axis=0) & np.isfinite(values).any(axis=0)
     whole, values = np.array(numeric, int)[is_whole], values[:, is_whole]

@@ -18,7 +18,7 @@ from swarm_nx_adapters.inputs.origin import Origin
 # A DataFrame, anything that numpy reads as a table, or a graph with node attributes.
 AnyMatrix = Any
 Features = Hashable | Iterable[Hashable] | None
-Gaps = Literal["refuse", "allow", "drop"]
+Gaps = Literal["refuse", "allow", "drop", "blank"]
 
 # Sums of squares of larger values would overflow.
 LARGEST_VALUE = 1e140
@@ -62,7 +62,8 @@ def as_matrix(
     """Check a table, or the columns or node attributes of it that `features` names.
 
     A gap is NaN or None. It is refused with `remedy`, kept as NaN, or dropped with its row.
-    Text and infinities are refused unless rows are dropped. `data` may be a `Matrix` already.
+    Text and infinities are refused unless rows are dropped, or `blank` makes gaps of them.
+    `data` may be a `Matrix` already.
     """
     notes = list(data.notes) if isinstance(data, Matrix | EdgeList) else []
     whole, framed = data, is_instance(data, "pandas", "DataFrame")
@@ -88,6 +89,8 @@ def as_matrix(
         notes.append(Change("Some row names repeat, so the repeats are numbered."))
     if not (values.min() >= -LARGEST_VALUE and values.max() <= LARGEST_VALUE):
         unusable = ~(np.abs(values) <= LARGEST_VALUE)
+        if gaps == "blank":
+            return Matrix(np.where(unusable, np.nan, values), distinct, columns, tuple(notes), bare)
         if gaps == "drop":
             kept = np.flatnonzero(~unusable.any(axis=1))
             if len(kept):
@@ -215,9 +218,14 @@ def _counts_from_zero(index: Any) -> bool:
     return is_instance(index, "pandas", "RangeIndex") and (index.start, index.step) == (0, 1)
 
 
-def _positions(features: Any, known: list[Hashable]) -> list[int]:
+def listed(features: Any) -> list[Hashable]:
+    """One name or several, as a list."""
     single = isinstance(features, str) or not isinstance(features, Iterable)
-    wanted = [features] if single else list(features)
+    return [features] if single else list(features)
+
+
+def _positions(features: Any, known: list[Hashable]) -> list[int]:
+    wanted = listed(features)
     places: dict[Hashable, list[int]] = {}
     for place, name in enumerate(known):
         places.setdefault(name, []).append(place)

@@ -18,6 +18,16 @@ UNLOGGED = Caveat(
     "The values look like unlogged intensities, so the largest will dominate. "
     f"Try {option('log2', True)}."
 )
+ZEROS_AS_GAPS = Change(
+    "Took the zeros as gaps: they lie far below all other values, as intensities that were not "
+    "measured do."
+)
+ZEROS_AS_VALUES = Caveat(
+    "The zeros lie far below all other values, and will dominate their logarithms. If they are "
+    f"missing values, read the file with {option('missing', 0)}."
+)
+# An instrument that reports nothing between 0 and this has not measured 0 either.
+DETECTION_FLOOR = 100
 # The widest column's deviation over the median one's, and over the lower quartile's. Tables in
 # one unit stay under these, since their columns differ only by what they measure.
 UNIT_RATIO, NARROW_UNIT_RATIO = 5, 20
@@ -36,15 +46,22 @@ class Levels(NamedTuple):
     log2: bool
     offset: float = 0.0
     """What was added to counts before their logarithm."""
+    zeros_are_gaps: bool = False
 
 
 def as_levels(
-    matrix: Matrix, counts: bool | None, log2: bool | None, *, genes: reads.Axis | None = None
+    matrix: Matrix,
+    counts: bool | None,
+    log2: bool | None,
+    *,
+    genes: reads.Axis | None = None,
+    takes_gaps: bool = False,
 ) -> Levels:
     """Apply the options `counts` and `log2`, with notes.
 
     A caller that knows the matrix for expression says where the `genes` lie. Then a plain array
-    is examined too, and unlogged intensities are logged rather than remarked on.
+    is examined too, and unlogged intensities are logged rather than remarked on. One that
+    `takes_gaps` gets NaN for the zeros that stand for intensities which were not measured.
     """
     examined = log2 is not False and (genes is not None or not matrix.bare)
     if counts or (counts is None and examined and not (matrix.values < 0).any()):
@@ -55,12 +72,17 @@ def as_levels(
             return _normalised(matrix, axis, log2 is not False, recognised=counts is None)
     unlogged = examined and log2 is None and counts is None and looks_unlogged(matrix.values)
     if log2 or (unlogged and genes):
+        unmeasured = _zeros_lie_far_below(matrix.values)
+        if unmeasured and takes_gaps:
+            matrix = _noted(matrix, without_zeros(matrix.values), ZEROS_AS_GAPS)
+        elif unmeasured:
+            matrix = _noted(matrix, matrix.values, ZEROS_AS_VALUES)
         values, note = _take_log2(matrix.values)
         if not log2:
             note = Change(
                 f"{note} The values looked unlogged; {option('log2', False)} overrides that."
             )
-        return Levels(_noted(matrix, values, note), None, True)
+        return Levels(_noted(matrix, values, note), None, True, 0.0, unmeasured and takes_gaps)
     return Levels(_noted(matrix, matrix.values, UNLOGGED) if unlogged else matrix, None, False)
 
 
@@ -98,6 +120,15 @@ def looks_unlogged(values: Floats) -> bool:
     return bool(np.mean((low >= 0) & (high > 100) & (high > 5 * middle)) > 0.8)
 
 
+def _zeros_lie_far_below(values: Floats) -> bool:
+    below = values < DETECTION_FLOOR
+    return bool(below.any() and not values[below].any() and (values >= DETECTION_FLOOR).any())
+
+
+def without_zeros(values: Floats) -> Floats:
+    return np.where(values == 0, np.nan, values)
+
+
 def _take_log2(values: Floats) -> tuple[Floats, str]:
     """The logarithms, and a sentence that says which were taken."""
     if (values < 0).any():
@@ -127,19 +158,21 @@ def as_scaled(levels: Levels, scale: Scale) -> tuple[Matrix, Scaled]:
 
 
 def standardised(values: Floats, scale: Scaled) -> Floats:
-    """Each column or row with mean 0 and deviation 1; a constant one is all 0."""
+    """Each column or row with mean 0 and deviation 1; a constant one is all 0. Gaps stay."""
     if scale == "none":
         return values
     axis = 0 if scale == "columns" else 1
-    # Offsets from the first value are exactly 0 where nothing varies, as those from a mean are not.
-    offsets = values - values.take([0], axis)
-    offsets -= offsets.mean(axis, keepdims=True)
-    deviation = np.sqrt(np.square(offsets).mean(axis, keepdims=True))
+    mean, least = (np.nanmean, np.nanmin) if np.isnan(values).any() else (np.mean, np.min)
+    # Offsets from a value are exactly 0 where nothing varies, as those from a mean are not.
+    offsets = values - least(values, axis, keepdims=True)
+    offsets -= mean(offsets, axis, keepdims=True)
+    deviation = np.sqrt(mean(np.square(offsets), axis, keepdims=True))
     return offsets / np.where(deviation > 0, deviation, 1)
 
 
 def _ruling_column(matrix: Matrix) -> int | None:
     """The widest column, if it is so by its unit."""
+    matrix = replace(matrix, values=_with_own_values_in_gaps(matrix.values))
     deviations = (matrix.values - matrix.values[0]).std(axis=0)
     ranked = np.sort(deviations[deviations > 0])
     if len(ranked) < 2:
@@ -153,6 +186,16 @@ def _ruling_column(matrix: Matrix) -> int | None:
     if all(_is_wide_by_groups(matrix.values[:, column], middle) for column in wide):
         return None
     return int(deviations.argmax())
+
+
+def _with_own_values_in_gaps(values: Floats) -> Floats:
+    """Which keeps each column's spread and groups."""
+    missing = np.isnan(values)
+    filled = values.copy() if missing.any() else values
+    for column in np.flatnonzero(missing.any(axis=0)):
+        gaps = missing[:, column]
+        filled[gaps, column] = np.resize(values[~gaps, column], gaps.sum())
+    return filled
 
 
 def _are_components(matrix: Matrix, deviations: Floats) -> bool:

@@ -1,13 +1,24 @@
 """The result of `particle_clusters`."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from swarm_nx.errors import InputError, option
 from swarm_nx.kernels.jit import Floats
+from swarm_nx.methods.clusters.missing import filled_by_cluster
+from swarm_nx.methods.clusters.shapes import Shape
+from swarm_nx_adapters.inputs.categories import indicators, joined
 from swarm_nx_adapters.inputs.counts import Axis
-from swarm_nx_adapters.inputs.matrices import AnyMatrix, Matrix, as_matrix, is_network, places_of
-from swarm_nx_adapters.inputs.scaling import Scaled, levels_again, standardised
+from swarm_nx_adapters.inputs.matrices import (
+    AnyMatrix,
+    Matrix,
+    as_matrix,
+    is_graph,
+    is_network,
+    node_attributes,
+    places_of,
+)
+from swarm_nx_adapters.inputs.scaling import Scaled, levels_again, standardised, without_zeros
 from swarm_nx_adapters.results.base import SUMMARY_SAMPLE, Partition
 from swarm_nx_adapters.results.profiles import Profiles, of_sets
 from swarm_nx_adapters.results.profiles.nodes import NodeRoles
@@ -31,11 +42,25 @@ class Clusters(Partition):
     features : list
         The columns or node attributes that were used, or the embedding's ``mode 1``, ...
     sse : float
-        The sum of squared distances from the rows to their centres, in the same units.
+        The sum of squared distances from the rows to their centres, in the same units. Gaps
+        count neither here nor in the centres.
+    shape : {"round", "elliptical"}
+        Round clusters are those of k-means. A row of an elliptical one may be nearer to another
+        cluster's centre than to its own.
     separated : bool
         Whether the rows thin out between some clusters. If not, they may be one cloud, cut up.
     scores_by_k : dict
         The mean silhouette of each number of clusters that was weighed; empty if none was.
+    evidence_by_k : dict
+        If the likelihood chose the number of clusters: for each number, the penalised log
+        likelihood that it gains over one cluster.
+    unassigned : list
+        Rows that are in no cluster, and not among `nodes`: those without any value, and genes
+        that vary no more than counting noise.
+    categories : list
+        The columns of text that were used. Each gives `features` such as ``sex=male``.
+    zeros_are_gaps : bool
+        Whether zeros were taken for intensities that were not measured.
     scale : {"columns", "rows", "none"}
         What was standardised.
     counts : {"rows", "columns"} or None
@@ -64,6 +89,11 @@ class Clusters(Partition):
     log2: bool = False
     scores_by_k: dict[int, float] | None = None
     separated: bool | None = None
+    shape: Shape = "round"
+    evidence_by_k: dict[int, float] | None = None
+    unassigned: Sequence[Hashable] = ()
+    categories: Sequence[Hashable] = ()
+    zeros_are_gaps: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -73,12 +103,28 @@ class Clusters(Partition):
         self.isolated = [] if self.threshold is None else alone
 
     def searched_values(self, data: AnyMatrix) -> Floats:
-        """The values that were clustered, from the table: one row for each of `nodes`."""
-        matrix = as_matrix(data, self.features, gaps="drop")
-        values = matrix.values[places_of(self.nodes, matrix.rows)]
-        return standardised(levels_again(values, self.counts, self.log2), self.scale)
+        """The values that were clustered, from the table: one row for each of `nodes`.
+
+        A gap holds the mean of the row's cluster.
+        """
+        if self.categories:
+            frame = node_attributes(data) if is_graph(data) else data
+            places_of(self.categories, list(frame))
+            data = joined(frame, [indicators(frame[name]) for name in self.categories])
+        matrix = as_matrix(data, self.features, gaps="blank")
+        # The libraries' sizes were taken from the unassigned genes too.
+        rows = [*self.nodes, *self.unassigned] if self.counts == "rows" else self.nodes
+        values = matrix.values[places_of(rows, matrix.rows)]
+        values = without_zeros(values) if self.zeros_are_gaps else values
+        levels = levels_again(values, self.counts, self.log2)[: len(self.nodes)]
+        return filled_by_cluster(standardised(levels, self.scale), self.labels)
 
     def doubts(self) -> list[str]:
+        if len(self) == 1 and self.evidence_by_k:
+            return [
+                "The rows form one cloud: no division into clusters is likelier. To cut it into "
+                f"pieces regardless, give {option('n_clusters')}."
+            ]
         if self.separated is not False or len(self) == 1:
             return []
         doubt = "No gaps separate these clusters: the rows may be one cloud, cut into pieces."
@@ -93,7 +139,14 @@ class Clusters(Partition):
             lines.append(
                 "The rows thin out between some of these clusters, as they would not in one cloud."
             )
-        if scores := ", ".join(f"{k}: {x:.3f}" for k, x in self.leading_scores().items()):
+        if self.shape == "elliptical" and len(self) > 1:
+            lines.append("They are elliptical, so a row need not lie nearest to its own centre.")
+        if self.unassigned:
+            lines.append(f"Unassigned: {counted(len(self.unassigned), 'row')}.")
+        if self.evidence_by_k:
+            gains = ", ".join(f"{k}: {x:+,.0f}" for k, x in _leading(self.evidence_by_k).items())
+            lines.append(f"Log likelihood gained over one cloud, by number of clusters: {gains}.")
+        elif scores := ", ".join(f"{k}: {x:.3f}" for k, x in self.leading_scores().items()):
             lines.append(f"Best silhouettes, by number of clusters: {scores}.")
         if self.threshold is not None:
             names = first_names(self.isolated, SHOWN_ISOLATED)
@@ -102,8 +155,7 @@ class Clusters(Partition):
 
     def leading_scores(self) -> dict[int, float]:
         """The highest of `scores_by_k`, that one first."""
-        scores = sorted((self.scores_by_k or {}).items(), key=lambda pair: -pair[1])
-        return dict(scores[:RUNNERS_UP])
+        return _leading(self.scores_by_k or {})
 
     def tables(self, groups: Profiles) -> list[Table]:
         tables = [groups.table("Clusters", "size"), groups.connector_table()]
@@ -133,3 +185,7 @@ class Clusters(Partition):
                 f"The rows of a table have no ties. Leave out {option('by')}, or pass a network."
             )
         return super().roles(data)
+
+
+def _leading(scores: dict[int, float]) -> dict[int, float]:
+    return dict(sorted(scores.items(), key=lambda pair: -pair[1])[:RUNNERS_UP])

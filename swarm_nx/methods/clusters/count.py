@@ -1,6 +1,5 @@
-"""The number of clusters, where none is given."""
+"""The number of round clusters, where none is given."""
 
-from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 from math import isqrt
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm_nx.centres import Points, kmeans, means_and_sse, merge, scatter, seed_centres
+from swarm_nx.centres import Points, kmeans, merge, scatter, seed_centres
 from swarm_nx.kernels.clusters.descent import Clustering
 from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.methods.clusters.gaps import Links
@@ -26,10 +25,6 @@ STRIDE, STEEPER = 0.88, 1.25
 TIE = 0.02
 # Over the root of the number of rows, this is about the relative error of their silhouette.
 SCATTER = 0.7
-# The chances below which a link has a gap, and a clear one.
-GAP, CLEAR_GAP = 0.05, 0.005
-# Above this chance a link shows no dip at all. Fewer clusters may then lose so much silhouette.
-NO_DIP, NEARLY = 0.15, 0.75
 # A smaller second cluster holds outliers, whose silhouette is high whatever the other rows do.
 FEWEST_ROWS = 10
 # More clusters than this must have some gap.
@@ -42,12 +37,15 @@ class Choice(NamedTuple):
     """The silhouette of each k that was scored."""
     silhouettes: Silhouettes | None = None
     """For scoring the final clustering too, unless k was chosen on a sample."""
+    links: Links | None = None
+    """Between the k clusters, as the choice saw them."""
 
     def scores_with(self, labels: Indices) -> dict[int, float]:
-        """The scores, that of `k` taken on the clustering that the search has made of it."""
-        if self.silhouettes is None or labels.max() + 1 != self.k:
+        """The scores, with that of the final clustering in the place of its k."""
+        k = int(labels.max()) + 1
+        if self.silhouettes is None or not labels.any():
             return self.scores
-        return self.scores | {self.k: self.silhouettes.mean(labels)}
+        return dict(sorted((self.scores | {k: self.silhouettes.mean(labels)}).items()))
 
 
 def distinct_rows(values: Floats, enough: int) -> list[int]:
@@ -88,32 +86,18 @@ def _choose(values: Floats, points: Points, most: int, run: Run) -> Choice:
     scores = {k: silhouettes.mean(chain[k].labels) for k in scored}
     enough = max(2, min(FEWEST_ROWS, len(points) // 20))
     sound = {k: scores[k] for k in scored if np.sort(chain[k].counts)[-2] >= enough} or scores
-    links = cache(lambda k: _links(values, chain[k], run))
+    links = cache(lambda k: Links(values, chain[k].labels, run))
     best = _first_high_peak(sound, len(points))
     if sound.get(compact, -1) >= scores[best] * (1 - TIE):
         best = compact
-    best = _without_needless_cuts(best, sound, links, len(points))
+    few = {k: score for k, score in sound.items() if k <= CLOUD_PIECES}
+    if few and best > CLOUD_PIECES and not links(best).show_a_gap():
+        best = _first_high_peak(few, len(points))
     # The silhouette favours a few distant families over the clusters within them.
     for k in sorted({compact, *bends}, reverse=True):
-        if k > best and _all_have_gaps(links(k), k == compact):
-            return Choice(k, scores, silhouettes)
-    return Choice(best, scores, silhouettes)
-
-
-def _without_needless_cuts(
-    best: int, scores: dict[int, float], links: Callable[[int], Links], n_rows: int
-) -> int:
-    """The silhouette gains from cutting a long or even cloud into round pieces."""
-    if np.mean(np.array(links(best).chances or [0]) > NO_DIP) < 0.5:
-        return best
-    near = [k for k in scores if k < best and scores[k] >= NEARLY * scores[best]]
-    for k in reversed(near):
-        if _all_have_gaps(links(k), compact=False):
-            return k
-    few = {k: score for k, score in scores.items() if k <= CLOUD_PIECES}
-    if few and best > CLOUD_PIECES and not links(best).show_a_gap():
-        return _first_high_peak(few, n_rows)
-    return best
+        if k > best and links(k).all_have_gaps(nearly=k == compact):
+            return Choice(k, scores, silhouettes, links(k))
+    return Choice(best, scores, silhouettes, links(best))
 
 
 def _first_high_peak(scores: dict[int, float], n_rows: int) -> int:
@@ -176,19 +160,3 @@ def _sharpest_bends(within: dict[int, float]) -> list[int]:
     }
     bends = {k: gains[k] / gains[more] for k, more in pairwise(gains) if gains[more]}
     return sorted(bends, key=bends.__getitem__, reverse=True)[:BENDS]
-
-
-def _links(values: Floats, found: Clustering, run: Run) -> Links:
-    labels = np.unique(found.labels, return_inverse=True)[1].astype(np.uint32)
-    return Links(values, labels, means_and_sse(values, labels)[0], run)
-
-
-def _all_have_gaps(links: Links, compact: bool) -> bool:
-    """Whether all neighbours have a clear gap. The most compact k may have a few that touch."""
-    chances, strays = np.array(links.chances), len(links.centres) - 1 - len(links.ends)
-    if not compact:
-        return not strays and bool((chances < CLEAR_GAP).all())
-    touching = int(np.count_nonzero(chances >= GAP))
-    return (
-        touching <= max(1, len(chances) // 10) and 2 * (touching + strays) <= len(chances) + strays
-    )

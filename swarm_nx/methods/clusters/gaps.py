@@ -5,13 +5,15 @@ from math import erfc, sqrt
 
 import numpy as np
 
-from swarm_nx.centres import read_only
+from swarm_nx.centres import means_and_sse, read_only
 from swarm_nx.kernels.clusters import gaps
 from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.run import Run, Stream
 
 # The chance of seeing some gap in a cloud that has none. It is low, since k-means seeks out dips.
 FALSE_ALARM = 0.002
+# The chances below which one link has a gap, and a clear one.
+GAP, CLEAR_GAP = 0.05, 0.005
 # A column with no more values than this, in so many rows, moves in steps.
 MOST_LEVELS, JUDGED_ROWS = 30, 200
 # Of a large table, enough rows to show a gap: in all, and for each cluster.
@@ -30,7 +32,9 @@ class Links:
     A tube of even width holds no fewer rows in its middle than at both ends, in any convex cloud.
     """
 
-    def __init__(self, values: Floats, labels: Indices, centres: Floats, run: Run) -> None:
+    def __init__(self, values: Floats, labels: Indices, run: Run) -> None:
+        labels = renumbered(labels)
+        centres = means_and_sse(values, labels)[0]
         rng, k = run.rng(Stream.CLUSTER_COUNT, 2), len(centres)
         self.centres, self.sizes = centres, np.bincount(labels, minlength=k).astype(float)
         if len(values) > (most := max(MOST_ROWS, ROWS_A_CLUSTER * k)):
@@ -59,6 +63,15 @@ class Links:
     def chances(self) -> list[float]:
         return self.measure(slice(None))[0]
 
+    def all_have_gaps(self, nearly: bool = False) -> bool:
+        """Whether all neighbours have a clear gap; or `nearly` all, some gap."""
+        chances, strays = np.array(self.chances), len(self.centres) - 1 - len(self.ends)
+        if not nearly:
+            return not strays and bool((chances < CLEAR_GAP).all())
+        touching = int(np.count_nonzero(chances >= GAP))
+        few = max(1, len(chances) // 10)
+        return touching <= few and 2 * (touching + strays) <= len(chances) + strays
+
     def show_a_gap(self) -> bool:
         """Whether one link has a clear gap, or all together have a slight one."""
         middles = emptier = 0.0
@@ -69,6 +82,11 @@ class Links:
             middles, emptier = middles + middle, emptier + end
         pooled = self.sizes.mean() >= POOLED_ROWS
         return bool(pooled and _chance_of_dip(middles, emptier) < FALSE_ALARM)
+
+
+def renumbered(labels: np.ndarray) -> Indices:
+    """In the same order, without skipping a number."""
+    return (np.cumsum(np.bincount(labels) > 0) - 1).astype(np.uint32)[labels]
 
 
 def _chance_of_dip(middle: float, end: float) -> float:
@@ -85,11 +103,11 @@ def _chance_of_void(extents: list[float], rows: float) -> float:
 
 
 def _unrounded(values: Floats, rng: np.random.Generator) -> Floats:
-    """Spread ratings, years and other coarse columns over their steps, which are no gaps."""
+    """Spread yes or no, ratings and other coarse columns over their steps, which are no gaps."""
     sample = values[:: max(1, len(values) // JUDGED_ROWS)]
     steps = np.diff(np.sort(sample, axis=0), axis=0)
     levels = (steps > 0).sum(axis=0) + 1
-    coarse = np.flatnonzero((levels > 2) & (levels <= min(MOST_LEVELS, len(sample) // 3)))
+    coarse = np.flatnonzero((levels > 1) & (levels <= min(MOST_LEVELS, len(sample) // 3)))
     if not len(coarse):
         return values
     step = np.where(steps[:, coarse] > 0, steps[:, coarse], np.inf).min(axis=0)

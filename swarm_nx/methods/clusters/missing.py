@@ -1,0 +1,71 @@
+"""Rows with gaps, which are NaN: a first guess at each, and clusters by the known values."""
+
+import numpy as np
+
+from swarm_nx.blas import one_blas_thread
+from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.run import Run, Stream
+
+# Each row with a gap is compared with so many others, which give a few to every cluster.
+MOST_DONORS = 1000
+BATCH_ROWS, MOST_ROUNDS = 4096, 20
+
+
+def first_guesses(values: Floats, run: Run) -> Floats:
+    """With the mean of the nearest rows in each gap. A column's mean would make a false cluster."""
+    from sklearn.impute import KNNImputer
+
+    origin = np.nanmean(values, axis=0)
+    donors = run.rng(Stream.DONORS).permutation(len(values))[:MOST_DONORS]
+    imputer = KNNImputer(keep_empty_features=True).fit(values[donors] - origin)
+    filled = values.copy()
+    for batch in _batches_with_gaps(values):
+        with one_blas_thread():
+            guesses = np.asarray(imputer.transform(values[batch] - origin)) + origin
+        filled[batch] = np.where(np.isnan(values[batch]), guesses, values[batch])
+        run.poll()
+    return filled
+
+
+def filled_by_cluster(values: Floats, labels: np.ndarray) -> Floats:
+    """With its cluster's mean in each gap, which changes neither that nor the sum of squares."""
+    missing = np.isnan(values)
+    return (
+        np.where(missing, _known_means(values, labels)[labels], values) if missing.any() else values
+    )
+
+
+def by_known_values(values: Floats, labels: Indices, run: Run) -> Indices:
+    """Lloyd's steps, in which distances and means leave out the gaps. No cluster is emptied."""
+    values = values - np.nanmean(values, axis=0)
+    for _ in range(MOST_ROUNDS):
+        centres, moved = _known_means(values, labels), labels.copy()
+        for start in range(0, len(values), BATCH_ROWS):
+            rows = values[start : start + BATCH_ROWS]
+            with one_blas_thread():
+                squares = (
+                    ~np.isnan(rows) @ np.square(centres).T - 2 * np.nan_to_num(rows) @ centres.T
+                )
+            moved[start : start + BATCH_ROWS] = squares.argmin(axis=1)
+        if (moved == labels).all() or len(np.unique(moved)) < len(np.unique(labels)):
+            break
+        labels = moved
+        if run.out_of_time():
+            break
+        run.poll()
+    return labels
+
+
+def _known_means(values: Floats, labels: np.ndarray) -> Floats:
+    """Where a cluster has no value in a column, the whole column's mean stands in."""
+    shape = int(labels.max()) + 1, values.shape[1]
+    sums, counts = np.zeros(shape), np.zeros(shape)
+    np.add.at(sums, labels, np.nan_to_num(values))
+    np.add.at(counts, labels, ~np.isnan(values))
+    overall = sums.sum(axis=0) / counts.sum(axis=0).clip(1)
+    return np.where(counts > 0, sums / counts.clip(1), overall)
+
+
+def _batches_with_gaps(values: Floats) -> list[np.ndarray]:
+    rows = np.flatnonzero(np.isnan(values).any(axis=1))
+    return [rows[start : start + BATCH_ROWS] for start in range(0, len(rows), BATCH_ROWS)]
