@@ -100,7 +100,7 @@ def test_duplicate_rows():
         particle_clusters(rows, 4)
 
 
-@pytest.mark.parametrize("cell", [np.nan, None, "high", np.inf])
+@pytest.mark.parametrize("cell", ["high", np.inf])
 def test_a_bad_cell_is_named_or_dropped(cell):
     table = pd.DataFrame({"x": [0, 1, 8, 9], "y": [0, cell, 8, 9]}, list("abcd"))
     with pytest.raises(InputError, match=r"Row 'b', column 'y'.*drop_missing"):

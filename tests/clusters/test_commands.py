@@ -39,7 +39,7 @@ def test_graph_files(tmp_path):
     assert cli_json("clusters", tmp_path / "graph.graphml", "--features", "mass")["sse"] == 0
 
 
-@pytest.mark.parametrize("cell", ["", "oops"])
+@pytest.mark.parametrize("cell", ["inf", "oops"])
 def test_bad_cells_name_the_option_that_drops_them(cell, write):
     path = write(f"id,x,y\na,1,2\nb,{cell},3\nc,8,9\nd,9,9\n")
     done = cli("clusters", path)

@@ -50,7 +50,8 @@ def test_commands_with_and_without_log2(tmp_path):
     counts.to_csv(path := tmp_path / "counts.csv")
     plain, logged = (cli_json("clusters", path, "--transpose", *x) for x in ([], ["--log2"]))
     assert plain["sse"] == pytest.approx(logged["sse"])
-    assert plain["columns"] == cli_json("clusters", path, "--n-clusters", 2)["rows"]
+    genes = cli_json("clusters", path, "--n-clusters", 2)
+    assert plain["columns"] == genes["rows"] + genes["n_unassigned"]
     assert plain["columns"] == (reads() >= 10).sum(axis=1).ge(3).sum()
     assert cli_json("clusters", path, "--transpose", "--no-counts")["columns"] == 2001
     network = cli_json("communities", path, "--transpose", "--neighbors", 4)

@@ -60,7 +60,7 @@ def test_tables_in_one_unit_are_left_alone(kind):
 
 def test_the_estimator_leaves_a_frame_alone():
     model = swarm_nx.ParticleClustering(3, random_state=0).fit(WINE)
-    assert model.inertia_ == pytest.approx(particle_clusters(WINE, 3, scale="none", seed=0).sse)
+    assert model.inertia_ == pytest.approx(particle_clusters(WINE.to_numpy(), 3, seed=0).sse)
 
 
 def test_rows_are_clustered_by_profile():
@@ -111,8 +111,9 @@ def test_a_few_rows_show_a_wide_gap():
 
 def test_the_summary_says_first_that_there_are_no_gaps(tmp_path):
     np.savetxt(path := tmp_path / "cloud.txt", np.random.default_rng(0).normal(size=(300, 3)))
-    lines = cli("clusters", path, "--seed", 0).stdout.splitlines()
+    lines = cli("clusters", path, "--shape", "round", "--seed", 0).stdout.splitlines()
     assert lines[0].startswith("No gaps") and lines[2].startswith("Best silhouettes")
+    assert cli("clusters", path, "--seed", 0).stdout.startswith("The rows form one cloud")
     assert cli("clusters", "example:blobs", "--seed", 0).stdout.startswith("12 clusters")
 
 
@@ -120,8 +121,9 @@ def test_the_summary_says_first_that_there_are_no_gaps(tmp_path):
 def test_classes_name_no_rows_and_a_gap_has_a_line(heading, write, tmp_path):
     rows = [f"{'ab'[i % 2]},{i % 2 * 9}.{i},{'NA' if i == 3 else 1.5}" for i in range(10)]
     path = write("\n".join([f"{heading},x,y", "", *rows]), "birds.csv")
-    assert "line 6: row 3, column 'y' has no value" in cli("clusters", path).stderr
-    assert "line 6: row 'y', column '3'" in cli("clusters", path, "--transpose").stderr
+    joining = "communities", path, "--neighbors", 1
+    assert "line 6: row 3, column 'y' has no value" in cli(*joining).stderr
+    assert "line 6: row 'y', column '3'" in cli(*joining, "--transpose").stderr
     options = "--drop-missing", "--exclude", heading, "--n-clusters", 2
     cli("clusters", path, *options, "--output", tmp_path / "out.csv")
     joined = pd.read_csv(tmp_path / "out.csv", index_col="node").join(pd.read_csv(path))

@@ -113,16 +113,18 @@ class MatrixInput(TableInput):
         names = *_TABLE_FIELDS, "counts", "log2", "symbols"
         self._refuse(*names, why="is for a table, and this is read as a network")
 
-    def read_numbers(self, remedy: str | None) -> "MatrixFile":
+    def read_numbers(self, remedy: str | None, text_will_do: bool = False) -> "MatrixFile":
         """The numbers, transposed if asked. Stray text is refused if there is a `remedy`."""
         from swarm_nx_adapters.formats.matrices import numbers_only
 
-        read = numbers_only(self.read_table(), remedy)
+        read = numbers_only(self.read_table(), remedy, text_will_do and not self.transpose)
         return replace(read, frame=read.frame.T) if self.transpose else read
 
-    def read_matrix(self, remedy: str | None = f"name it with {option('missing')}") -> "MatrixFile":
+    def read_matrix(
+        self, remedy: str | None = f"name it with {option('missing')}", text_will_do: bool = False
+    ) -> "MatrixFile":
         """The numbers, with probes named by their symbols."""
-        read = self.read_numbers(remedy)
+        read = self.read_numbers(remedy, text_will_do)
         if symbols := self.read_symbols(read):
             names = {probe: f"{symbol} ({probe})" for probe, symbol in symbols.items()}
             read.frame = read.frame.rename(index=names, columns=names)
@@ -372,7 +374,7 @@ def read_like(found: Any, path: str) -> Any:
     table = reader(MatrixInput, path=path)
     if found.origin.options.get("graph", table.holds_network()):
         return reader(GraphFileOptions).read_graph_file(path)
-    read = table.read_matrix(None)
+    read = table.read_matrix(None, text_will_do=found.reads_labels)
     numbers = read.frame.rename(columns=str)
     return with_text(numbers, read.text) if found.reads_labels and not table.transpose else numbers
 

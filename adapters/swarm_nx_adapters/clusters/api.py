@@ -115,9 +115,9 @@ def particle_clusters(
     --------
     >>> import swarm_nx
     >>> iris = swarm_nx.read_matrix("example:iris")
-    >>> found = swarm_nx.particle_clusters(iris, seed=0)
-    >>> len(found), found.shape
-    (3, 'elliptical')
+    >>> found = swarm_nx.particle_clusters(iris, 3, seed=0)
+    >>> found.shape
+    'elliptical'
     >>> found = swarm_nx.particle_clusters(iris, shape="round", seed=0)
     >>> [len(cluster) for cluster in found], round(found.sse, 2)
     ([62, 50, 38], 78.85)

@@ -17,8 +17,8 @@ class ClusterOptions(LevelOptions, PaperOptions):
     n_clusters: int | None = declare(
         None,
         "Default: chosen from the data.",
-        "That is by the likelihood, and may be 1. For round clusters it is by the silhouette and by "
-        "gaps, and for an embedding by its spectrum.",
+        "That is by the likelihood, and may be 1. For round clusters it is by the silhouette and "
+        "by gaps, and for an embedding by its spectrum.",
         at_least=1,
         at_most=MAX_CLUSTERS,
     )

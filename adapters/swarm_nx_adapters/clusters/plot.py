@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from swarm_nx.centres import means_and_sse
 from swarm_nx_adapters.inputs.matrices import is_network
 from swarm_nx_adapters.inputs.scaling import standardised
-from swarm_nx_adapters.plots.common import SIZES, Focus, View, colours, literal, scores_by_k
+from swarm_nx_adapters.plots.common import SIZES, Focus, View, colours, draw_scores, literal
 from swarm_nx_adapters.plots.network import draw_network
 from swarm_nx_adapters.results.clusters import Clusters
 
@@ -16,6 +16,7 @@ MOST_POINTS = 20_000
 # What a panel has room to name.
 MOST_CLUSTERS = 40
 MOST_COLUMNS = 25
+MOST_NAMED_ROWS = 80
 
 
 def _projection(ax: Axes, result: Clusters, data: Any, focus: Focus) -> None:
@@ -56,8 +57,25 @@ def _projection(ax: Axes, result: Clusters, data: Any, focus: Focus) -> None:
         ax.text(
             centre[0], centre[1], str(number), ha="center", va="center", weight="bold", clip_on=True
         )
+    if len(rows) <= MOST_NAMED_ROWS and not isinstance(result.nodes, range):
+        _name_rows(ax, rows, [result.nodes[row] for row in sample])
     sampled = f", {len(sample):,} rows sampled" if len(sample) < len(result.nodes) else ""
     ax.set(title=title + sampled, xlabel=names[0], ylabel=names[1])
+
+
+def _name_rows(ax: Axes, points: np.ndarray, names: list[Any]) -> None:
+    ax.margins(0.12)
+    for name, point in zip(names, points, strict=True):
+        text = literal(f"{name!s:.30}")
+        ax.annotate(text, point[:2], (0, 4), textcoords="offset points", ha="center", fontsize=6)
+
+
+def _scores(ax: Axes, result: Clusters, _: Any) -> None:
+    """By the measure that chose the number of clusters."""
+    if result.evidence_by_k:
+        draw_scores(ax, result.evidence_by_k, len(result), "clusters", "log likelihood gained")
+    else:
+        draw_scores(ax, result.scores_by_k or {}, len(result), "clusters", "mean silhouette")
 
 
 def _profiles(ax: Axes, result: Clusters, data: Any, focus: Focus) -> None:
@@ -83,6 +101,8 @@ def _profiles(ax: Axes, result: Clusters, data: Any, focus: Focus) -> None:
 CLUSTERS_VIEWS = {
     "projection": View(_projection, needs_data=True),
     "profiles": View(_profiles, needs_data=True),
-    "scores": scores_by_k("clusters", "mean silhouette"),
+    "scores": View(
+        _scores, applies=lambda result: len(result.evidence_by_k or result.scores_by_k or ()) > 1
+    ),
     "sizes": SIZES,
 }

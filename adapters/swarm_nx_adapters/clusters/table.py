@@ -44,7 +44,10 @@ def prepare(
 ) -> Prepared:
     encoded = with_indicators(data, features, exclude)
     gaps: Gaps = "drop" if drop_missing else "allow"
-    matrix = as_matrix(encoded.data, encoded.features, exclude=encoded.exclude, gaps=gaps)
+    remedy = f"Fix the cell, or drop such rows with {option('drop_missing', True)}."
+    matrix = as_matrix(
+        encoded.data, encoded.features, exclude=encoded.exclude, gaps=gaps, remedy=remedy
+    )
     matrix = replace(matrix, notes=(*matrix.notes, *encoded.notes))
     matrix, empty = _filled_part(matrix, every_column=features is not None)
     levels = as_levels(matrix, counts, log2, takes_gaps=True)
@@ -81,9 +84,7 @@ def _filled_part(matrix: Matrix, every_column: bool) -> tuple[Matrix, list[Hasha
     rows = known[:, columns].any(axis=1)
     empty = [matrix.rows[i] for i in np.flatnonzero(~rows).tolist()]
     if empty:
-        notes.append(
-            Change(f"Left rows without any value unassigned: {first_names(empty, NAMED)}.")
-        )
+        notes.append(Change(f"Left empty rows unassigned: {first_names(empty, NAMED)}."))
     return _part(replace(matrix, notes=tuple(notes)), rows, columns), empty
 
 

@@ -51,11 +51,11 @@ def with_indicators(data: AnyMatrix, features: Features, exclude: Features) -> E
 
 def _text_and_numbers(frame: Any) -> tuple[list[Hashable], list[Hashable]]:
     """The names of the columns of text, and of those that measure something."""
-    from swarm_nx_adapters.inputs.identifiers import whole_identifiers
+    from swarm_nx_adapters.inputs.identifiers import number_columns, whole_identifiers
     from swarm_nx_adapters.inputs.table import table_of
 
     table, names = table_of(frame, Origin("The DataFrame", unit="row")), list(frame)
-    numeric = set(table.numeric_columns())
+    numeric = set(number_columns(table))
     if len(numeric) == len(names):
         return [], names
     text = [name for c, name in enumerate(names) if c not in numeric and names.count(name) == 1]

@@ -133,7 +133,7 @@ def normalised(values: Floats, genes: Axis, log2: bool) -> tuple[Floats, float]:
 
 
 def exceed_counting_noise(reads: Floats) -> np.ndarray:
-    """For each row of genes by samples, whether Pearson's test finds it more varied than Poisson."""
+    """For each gene, a row, whether Pearson's test finds it more varied than Poisson counts."""
     from scipy.special import chdtrc
 
     known = ~np.isnan(reads)

@@ -15,6 +15,8 @@ from swarm_nx_adapters.inputs.table import Column, Table
 FEWEST_COUNTED, FEWEST_IN_ORDER = 10, 5
 # More columns than this that number the rows are ranks.
 MOST_COUNTERS = 2
+# Typing errors and marks for a missing value are few, or come in few kinds.
+MOST_STRAY_WORDS, MOST_STRAY_SHARE = 4, 0.02
 # Text, since no number is written so.
 _PADDED = re.compile(r"0\d+")
 
@@ -34,7 +36,7 @@ def column_roles(
     has_names: bool = False,
 ) -> Roles:
     """`row_names` is the user's word on the first column. An index `has_names` already."""
-    numeric = [c for c in table.numeric_columns() if table.heading(c) not in as_text]
+    numeric = [c for c in number_columns(table) if table.heading(c) not in as_text]
     identifiers = whole_identifiers(table, numeric) | set(genome_positions(table.header))
     if not table.parsed[0] and any(map(_PADDED.fullmatch, table[0].names)):
         identifiers.add(0)
@@ -59,6 +61,17 @@ def column_roles(
     # pandas' and R's row numbers say nothing.
     unsaid = {naming, 0} if 0 in identifiers and is_blank(table.heading(0)) else {naming}
     return Roles(measured, naming, [c for c in others if c not in unsaid], notes)
+
+
+def number_columns(table: Table) -> list[int]:
+    """Without those that mix numbers and words, as codes such as `17599` and `PC 17599` do."""
+    return [c for c in table.numeric_columns() if table.parsed[c] or not _is_mixed(table[c])]
+
+
+def _is_mixed(column: Column) -> bool:
+    worded = column.by_row([name[:1].isalpha() for name in column.names], bool) & column.is_text
+    words = set(np.asarray(column.texts(), object)[worded])
+    return bool(len(words) > MOST_STRAY_WORDS and worded.mean() > MOST_STRAY_SHARE)
 
 
 def counts_rows(values: Floats) -> np.ndarray:

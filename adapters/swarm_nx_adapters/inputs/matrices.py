@@ -251,7 +251,7 @@ def _complaint(cell: Any, gaps: Gaps, remedy: str) -> str:
         return f"has no value. {remedy}"
     shown = cell.item() if isinstance(cell, np.generic) else cell
     wanted = f"holds {shown!r:.60}, not a number of a size up to {LARGEST_VALUE:g}."
-    advice = "Fix the cell." if gaps == "allow" else remedy
+    advice = "Fix the cell." if gaps == "allow" and remedy is DROP_ROWS else remedy
     return f"{wanted} {advice}" + (" Leave out a column of text." if isinstance(shown, str) else "")
 
 

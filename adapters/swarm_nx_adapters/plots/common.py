@@ -67,17 +67,19 @@ def _sizes(ax: Axes, result: Groups, _: Any) -> None:
     ax.set(title="Sizes", ylabel="members")
 
 
+def draw_scores(ax: Axes, by_k: dict[int, float], chosen: int, things: str, score: str) -> None:
+    scores = dict(sorted(by_k.items()))
+    ax.plot(list(scores), list(scores.values()), "o-", color=INK)
+    if chosen in scores:
+        ax.plot(chosen, scores[chosen], "o", color=ACCENT, markersize=10, label="chosen")
+        ax.legend(frameon=False, loc="best")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set(title="Score at each k tried", xlabel=things, ylabel=score)
+
+
 def scores_by_k(things: str, score: str) -> View:
     def draw(ax: Axes, result: Any, _: Any) -> None:
-        scores = dict(sorted(result.scores_by_k.items()))
-        ax.plot(list(scores), list(scores.values()), "o-", color=INK)
-        if len(result) in scores:
-            ax.plot(
-                len(result), scores[len(result)], "o", color=ACCENT, markersize=10, label="chosen"
-            )
-            ax.legend(frameon=False, loc="best")
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-        ax.set(title="Score at each k tried", xlabel=things, ylabel=score)
+        draw_scores(ax, result.scores_by_k, len(result), things, score)
 
     return View(draw, applies=lambda result: len(result.scores_by_k or ()) > 1)
 

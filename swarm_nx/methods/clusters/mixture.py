@@ -86,13 +86,13 @@ class Mixtures:
         self.blur = np.diag(blur) if self.axes is None else (self.axes.T * blur) @ self.axes
         tame = tame if self.axes is None else tame @ self.axes
         spread = np.sqrt(tame.var(axis=0) + self.blur.diagonal())
-        self.spaces = Points.of(tame / spread), Points.of(tame)
+        self.spaces = Points.of(tame), Points.of(tame / spread)
         placed = self.placed(self.sample)
         self.extents = np.ptp(placed, axis=0) + 2 * np.sqrt(self.blur.diagonal())
         self.is_tame = (np.abs(placed - tame) < 3 * spread).all(axis=1)
         self.rows = self._rows(self.sample)
         # Answers of yes or no have no shape: that they go together is what makes a class.
-        self.forms = (ROUND,) if levels.max() <= 2 else (ROUND, SHARED, OWN)
+        self.has_shape = bool(levels.max() > 2)
 
     def placed(self, rows: np.ndarray) -> Floats:
         """The coordinates in which mixtures are fitted."""
@@ -113,12 +113,12 @@ class Mixtures:
         return fits
 
     def best_of(self, k: int, more_starts: int) -> Fit:
-        """Starts are by turns with every axis equally wide, and in the table's own proportions."""
+        """Starts are by turns in the table's own proportions, and with every axis equally wide."""
         fits: list[Fit] = []
         for number in range(self.budget.starts + more_starts if k > 1 else 1):
             points, rng = self.spaces[number % 2], self.run.rng(Stream.MIXTURE, k, number)
             start = kmeans(points, merged_seeds(points, k, rng), 10, 2).labels
-            fits += [self._fit(start, k, form) for form in self.forms]
+            fits += self._grown_from(start, k)
             self.run.poll()
             if self.run.out_of_time():
                 break
@@ -140,6 +140,15 @@ class Mixtures:
         common = np.tensordot(fit.model.weights, np.linalg.inv(fit.model.precisions), 1)
         return np.linalg.solve(np.linalg.cholesky(common), self.rows.axes).T
 
+    def _grown_from(self, labels: Indices, k: int) -> list[Fit]:
+        """Where clusters cannot even share a covariance, they are not round."""
+        if not self.has_shape:
+            return [self._fit(labels, k, ROUND)]
+        own, shared = self._fit(labels, k, OWN), self._fit(labels, k, SHARED)
+        if k > 1 and own.merit > shared.merit:
+            return [own]
+        return [self._fit(labels, k, ROUND), shared, own]
+
     def _fit(self, labels: Indices, k: int, form: int) -> Fit:
         width, n = self.rows.axes.shape
         shares = np.zeros((k, n))
@@ -149,12 +158,10 @@ class Mixtures:
         in_clusters = shares.sum(axis=0)
         certainty = np.log(shares.max(axis=0) + (1 - in_clusters).clip(0)).sum()
         sizes = np.bincount(shares.argmax(axis=0), in_clusters > 0.5, k)
-        # As in BIC, a parameter costs half the log of the number of rows that it is fitted to.
         entries = width * (width + 1) / 2
-        of_spread = log(n), entries * log(n), entries * np.log(sizes.clip(2)).sum()
-        cost = (k * (width + 1) * log(n) + of_spread[form]) / 2
+        parameters = k * (width + 1) + {ROUND: 1, SHARED: entries, OWN: k * entries}[form]
         sound = k == 1 or bool(sizes.min() >= enough_rows(n))
-        return Fit(float(likelihood + certainty - cost), form, model, sound)
+        return Fit(float(likelihood + certainty - parameters * log(n) / 2), form, model, sound)
 
     def _rows(self, rows: np.ndarray) -> Rows:
         placed = self.placed(rows)

@@ -46,8 +46,24 @@ class ClustersRequest(MatrixInput, GraphFileOptions, PaperRequest):
         self._refuse("source_column", "target_column", "weight_column", why="is for an edge list")
         options, remedy = self.keywords(), f"drop such rows with {option('drop_missing', True)}"
         lenient = options["drop_missing"] or options["features"] or options["exclude"]
-        read = self.read_matrix(None if lenient else remedy)
-        return read.frame.rename(columns=str), read.notes, None if self.transpose else read.text
+        read = self.read_matrix(None if lenient else remedy, text_will_do=True)
+        numbers, text = read.frame.rename(columns=str), read.text.rename(columns=str)
+        if self.transpose:
+            return numbers, read.notes, None
+        if numbers.columns.difference(options["exclude"] or []).size and set(text).isdisjoint(
+            options["features"] or ()
+        ):
+            return numbers, read.notes, text
+        return _with_categories(numbers, text, read.notes)
+
+
+def _with_categories(numbers: Any, text: Any, notes: list[str]) -> tuple[Any, list[str], None]:
+    """The text is wanted too, so it is no longer left out."""
+    from swarm_nx_adapters.inputs.matrices import left_out
+
+    whole, untrue = with_text(numbers, text), str(left_out(text.columns))
+    whole.attrs["notes"] = notes = [note for note in notes if str(note) != untrue]
+    return whole, notes, None
 
 
 class ClustersReply(SearchReply):
@@ -55,6 +71,8 @@ class ClustersReply(SearchReply):
     rows: int
     columns: int
     n_clusters: int
+    shape: str = Field(description="round, as k-means finds them, or elliptical.")
+    n_unassigned: int = Field(description="Empty rows, and genes that do not vary.")
     sse: float = Field(description="The sum of squared distances to the centres.")
     separated: bool = Field(description="If false, the rows may be one cloud, cut up.")
     scores_by_k: dict[int, float] = Field(description="The highest silhouettes, if k was chosen.")
@@ -68,7 +86,7 @@ class ClustersReply(SearchReply):
 
 
 def clusters(request: ClustersRequest) -> Outcome[ClustersReply]:
-    """Group the rows of a numeric table, or a graph's nodes, as k-means would; find outliers."""
+    """Group a table's rows or a graph's nodes into round or elliptical clusters; find outliers."""
     from swarm_nx_adapters.inputs.scaling import UNLOGGED
 
     data, notes, text = request.read_data()
@@ -92,6 +110,7 @@ def clusters(request: ClustersRequest) -> Outcome[ClustersReply]:
         rows=len(found.nodes),
         columns=len(found.features),
         n_clusters=len(found),
+        n_unassigned=len(found.unassigned),
         n_isolated=None if found.threshold is None else len(found.isolated),
         isolated=fitting_names(found.isolated, 800),
         clusters=listed,

@@ -98,12 +98,12 @@ def read_matrix_file(path: FilePath, options: MatrixOptions) -> MatrixFile:
     return parse(open_grid(source, options), options)
 
 
-def numbers_only(read: MatrixFile, remedy: str | None) -> MatrixFile:
+def numbers_only(read: MatrixFile, remedy: str | None, text_will_do: bool = False) -> MatrixFile:
     """Note what is left out. Stray text is refused with the `remedy`, or without one is a gap.
 
     The frame gets the notes too, and so takes them along to a method.
     """
-    if read.frame.shape[1] == 0:
+    if read.frame.shape[1] == 0 and not (text_will_do and read.text.shape[1]):
         raise InputError(f"{read.name}: no column holds numbers. Check that it is a matrix.")
     if read.stray and remedy:
         raise InputError(f"{read.stray[0]}. Fix the cell, or {remedy}.")
