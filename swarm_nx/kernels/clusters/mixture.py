@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm_nx.kernels.jit import Floats, Indices, helper, inline, kernel
+from swarm_nx.kernels.jit import Floats, Indices, fill, helper, inline, kernel
 
 # One variance for all; one covariance for all; one for each cluster, drawn towards the common one.
 ROUND, SHARED, OWN = 0, 1, 2
-# A row with a smaller share in a cluster adds nothing worth the cost of its gaps.
+# A row with a smaller share in a cluster adds too little to it to be worth the time.
 LEAST_SHARE = 1e-4
 
 
@@ -85,11 +85,8 @@ def _expect(
         for a in range(width):
             for i in range(n):
                 squares[i] += pulls[a, i] * own[a, i]
+        _weigh(rows, squares, freedom, share, trust[cluster])
         for i in range(n):
-            power = freedom + width - np.int64(rows.gap_starts[i + 1] - rows.gap_starts[i])
-            nearness = 1 / max(squares[i], freedom)
-            trust[cluster, i] = power * nearness
-            share[i] = share[i] * sqrt(freedom * nearness) ** power
             totals[i] += share[i]
     for cluster in range(len(shares)):
         for i in range(n):
@@ -98,6 +95,26 @@ def _expect(
     for i in range(n):
         likelihood += log(totals[i])
     return likelihood
+
+
+@inline
+def _weigh(rows: Rows, squares: Floats, freedom: int, share: Floats, trust: Floats) -> None:
+    """Multiply in the t density, a whole power, by repeated squaring. It uses up `squares`."""
+    power = freedom + len(rows.axes)
+    for i in range(len(share)):
+        nearness = 1 / max(squares[i], freedom)
+        trust[i], squares[i] = power * nearness, sqrt(freedom * nearness)
+    for i in range(len(share) if len(rows.gap_columns) else 0):
+        for _ in range(rows.gap_starts[i], rows.gap_starts[i + 1]):
+            share[i] /= squares[i]
+            trust[i] -= squares[i] * squares[i] / freedom
+    while power:
+        if power & 1:
+            for i in range(len(share)):
+                share[i] *= squares[i]
+        for i in range(len(share) if power > 1 else 0):
+            squares[i] *= squares[i]
+        power >>= 1
 
 
 @helper
@@ -134,19 +151,24 @@ def _maximise(
 ) -> None:
     k, width, n = offsets.shape
     scatters, common = np.empty((k, width, width)), np.zeros((width, width))
-    weighted, pull, shift = np.empty((width, n)), np.empty(n), np.empty(width)
+    weighted, roots, shift = np.empty((n, width)), np.empty(n), np.empty(width)
     block, assigned = np.empty((width, width)), 0.0
     for cluster in range(k):
         own, scatter = offsets[cluster], scatters[cluster]
         size = mass = 1e-12
+        count = 0
         for i in range(n):
-            pull[i] = shares[cluster, i] * trust[cluster, i]
-            size, mass = size + shares[cluster, i], mass + pull[i]
-        for a in range(width):
-            for i in range(n):
-                weighted[a, i] = pull[i] * own[a, i]
-        np.dot(own, pull, shift)
-        np.dot(weighted, own.T, scatter)
+            if shares[cluster, i] > LEAST_SHARE:
+                pull = shares[cluster, i] * trust[cluster, i]
+                size, mass, roots[count] = size + shares[cluster, i], mass + pull, sqrt(pull)
+                for a in range(width):
+                    weighted[count, a] = roots[count] * own[a, i]
+                count += 1
+        if count == 0:  # BLAS takes no empty matrix.
+            roots[0], count = 0.0, 1
+            fill(weighted[0], 0.0)
+        np.dot(roots[:count], weighted[:count], shift)
+        np.dot(weighted[:count].T, weighted[:count], scatter)
         if gaps_are_expected and len(rows.gap_columns):
             _add_doubt_of_gaps(rows, model.precisions[cluster], shares[cluster], scatter, block)
         model.weights[cluster], assigned = size / n, assigned + size
