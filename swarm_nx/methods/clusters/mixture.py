@@ -9,6 +9,7 @@ from swarm_nx.centres import Points, kmeans, merged_seeds
 from swarm_nx.kernels.clusters import mixture
 from swarm_nx.kernels.clusters.mixture import OWN, ROUND, SHARED, Model, Rows
 from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.methods.clusters.gaps import Links
 from swarm_nx.record import Effort
 from swarm_nx.run import Run, Stream
 
@@ -25,12 +26,14 @@ TAIL = 0.01
 # A cluster under this share of the rows has only gathered wild ones. In rows, that is kept within
 # these bounds.
 LEAST_SHARE, FEWEST_ROWS, AMPLE_ROWS = 0.03, 3, 30
+# A cluster's own covariance is drawn towards the common one, so its entries are not wholly free.
+OWN_FREEDOM = 0.8
 # k rises until so many in a row have brought no gain.
 PATIENCE = 3
 # The most that are tried in turn, and that are fitted at all.
 MOST_CLUSTERS, MOST_ELLIPSES = 30, 100
-# A fit ends once a step gains less log likelihood than this for each row.
-STEPS, TOLERANCE = 30, 2e-3
+# A fit ends once a step gains less log likelihood than this for each row. Gaps shorten the steps.
+STEPS, TOLERANCE = 40, 2e-3
 BATCH_ROWS = 4096
 
 
@@ -129,16 +132,15 @@ class Mixtures:
         labels = np.empty(len(self.values), np.uint32)
         for start in range(0, len(labels), BATCH_ROWS):
             batch = np.arange(start, min(start + BATCH_ROWS, len(labels)))
-            shares = np.empty((fit.k, len(batch)))
-            mixture.assign(self._rows(batch), fit.model, shares, FREEDOM)
-            labels[batch] = shares.argmax(axis=0)
+            labels[batch] = _likeliest_clusters(self._rows(batch), fit)
             self.run.poll()
         return labels
 
-    def rounded(self, fit: Fit) -> Floats:
-        """The sample, in coordinates that make the average cluster round."""
+    def links(self, fit: Fit) -> Links:
+        """Between the sample's clusters, in coordinates that make the average one round."""
         common = np.tensordot(fit.model.weights, np.linalg.inv(fit.model.precisions), 1)
-        return np.linalg.solve(np.linalg.cholesky(common), self.rows.axes).T
+        rounded = np.linalg.solve(np.linalg.cholesky(common), self.rows.axes).T
+        return Links(rounded, _likeliest_clusters(self.rows, fit), self.run)
 
     def _grown_from(self, labels: Indices, k: int) -> list[Fit]:
         """Where clusters cannot even share a covariance, they are not round."""
@@ -154,12 +156,14 @@ class Mixtures:
         shares = np.zeros((k, n))
         shares[labels, np.arange(n)] = self.is_tame
         model = Model(np.empty(k), np.zeros((k, width)), np.empty((k, width, width)), np.empty(k))
-        likelihood = mixture.refine(self.rows, model, shares, form, FREEDOM, STEPS, TOLERANCE)
+        tolerance = TOLERANCE / 4 if len(self.rows.gap_columns) else TOLERANCE
+        likelihood = mixture.refine(self.rows, model, shares, form, FREEDOM, STEPS, tolerance)
         in_clusters = shares.sum(axis=0)
         certainty = np.log(shares.max(axis=0) + (1 - in_clusters).clip(0)).sum()
         sizes = np.bincount(shares.argmax(axis=0), in_clusters > 0.5, k)
         entries = width * (width + 1) / 2
-        parameters = k * (width + 1) + {ROUND: 1, SHARED: entries, OWN: k * entries}[form]
+        own = entries * (1 + OWN_FREEDOM * (k - 1))
+        parameters = k * (width + 1) + {ROUND: 1, SHARED: entries, OWN: own}[form]
         sound = k == 1 or bool(sizes.min() >= enough_rows(n))
         return Fit(float(likelihood + certainty - parameters * log(n) / 2), form, model, sound)
 
@@ -188,6 +192,12 @@ def likeliest(fits: list[Fit]) -> Fit:
 def enough_rows(n_rows: int) -> float:
     """For one cluster."""
     return min(max(FEWEST_ROWS, LEAST_SHARE * n_rows), AMPLE_ROWS)
+
+
+def _likeliest_clusters(rows: Rows, fit: Fit) -> Indices:
+    shares = np.empty((fit.k, rows.axes.shape[1]))
+    mixture.assign(rows, fit.model, shares, FREEDOM)
+    return shares.argmax(axis=0).astype(np.uint32)
 
 
 def _usual_steps(ranked: Floats) -> tuple[Floats, np.ndarray]:

@@ -12,7 +12,7 @@ from swarm_nx.methods.clusters.count import Choice, choose_count, distinct_rows
 from swarm_nx.methods.clusters.fit import fit
 from swarm_nx.methods.clusters.gaps import Links
 from swarm_nx.methods.clusters.missing import by_known_values, first_guesses
-from swarm_nx.methods.clusters.mixture import MOST_CLUSTERS, Mixtures, enough_rows, likeliest
+from swarm_nx.methods.clusters.mixture import MOST_CLUSTERS, Fit, Mixtures, enough_rows, likeliest
 from swarm_nx.methods.clusters.published import ParticleSettings
 from swarm_nx.run import Run
 
@@ -22,6 +22,8 @@ Shape = Literal["round", "elliptical"]
 FEWEST_ROWS, ROWS_A_CLUSTER = 20, 5
 # Among more round clusters than this, a few may touch and the rest still settle the matter.
 MANY_CLUSTERS = 12
+# A fit with this share of the best one's gain over a single cluster is about as good.
+NEARLY = 0.95
 
 
 class Found(NamedTuple):
@@ -81,7 +83,7 @@ class _Table:
     def likeliest_clusters(self, k: int | None, may_be_round: bool) -> Found:
         mixtures, round_k = Mixtures(self.filled, np.isnan(self.values), self.run), self.choice.k
         fits = [mixtures.best_of(k, more_starts=3)] if k else mixtures.scan(round_k)
-        best, links = likeliest(fits), self.choice.links
+        best, links = self._without_needless_cuts(mixtures, fits), self.choice.links
         if may_be_round and links and round_k > best.k and links.all_have_gaps():
             return self.round_clusters(round_k)
         evidence = {} if k else {f.k: f.score - fits[0].score for f in fits if f.sound}
@@ -91,6 +93,20 @@ class _Table:
             if not best.sound or np.bincount(plain.labels).min() >= enough_rows(len(plain.labels)):
                 return plain._replace(evidence=evidence)
         labels = mixtures.labels(best)
-        views = (mixtures.rounded(best), labels[mixtures.sample]), (self.filled, labels)
-        separated = any(Links(*view, self.run).show_a_gap() for view in views)
+        separated = mixtures.links(best).show_a_gap()
+        separated = separated or Links(self.filled, labels, self.run).show_a_gap()
         return Found(labels, "elliptical", separated, self.choice, evidence)
+
+    def _without_needless_cuts(self, mixtures: Mixtures, fits: list[Fit]) -> Fit:
+        """No real cluster is quite an ellipse, so cutting one up always gains a little.
+
+        Of the fits that are nearly the best, the coarsest wins, unless gaps or the silhouette
+        speak for a finer one.
+        """
+        best, one = likeliest(fits), fits[0].score
+        bar = one + NEARLY * (best.score - one)
+        near = [each for each in fits if each.sound and each.score >= bar and each.k <= best.k]
+        for each in reversed(near[1:]):
+            if each.k == self.choice.k or mixtures.links(each).all_have_gaps():
+                return each
+        return near[0] if near else best
