@@ -10,6 +10,23 @@ from sklearn import datasets
 import swarm_nx
 from benchmarks.harness import data_file
 
+LABELLED_TABLES = (
+    "athletes",
+    "biopsy",
+    "cars",
+    "crabs",
+    "davis",
+    "diabetes",
+    "ecoli",
+    "geyser",
+    "hawks",
+    "ionosphere",
+    "penguins",
+    "pottery",
+    "thyroid",
+    "weather",
+)
+
 
 class PointSet(NamedTuple):
     name: str
@@ -51,13 +68,10 @@ def tables() -> Iterator[tuple[str, pd.DataFrame, pd.Series]]:
     """Measurements as users have them, and their classes."""
     for name in "iris", "wine", "breast_cancer", "digits":
         yield name, *getattr(datasets, f"load_{name}")(return_X_y=True, as_frame=True)
-    for name, column in {"penguins": "species", "ecoli": "label", "ionosphere": "label"}.items():
+    for name in LABELLED_TABLES:
         if path := data_file(f"tables/{name}.csv"):
-            table = pd.read_csv(path)
+            table, column = pd.read_csv(path), "species" if name == "penguins" else "label"
             yield name, table.drop(columns=column), table[column]
-    if path := data_file("expression/airway_counts.csv.gz"):
-        samples = pd.read_csv(data_file("expression/airway_samples.csv"), index_col=0)
-        yield "airway samples", pd.read_csv(path, index_col=0).T, samples["dex"]
 
 
 class Study(NamedTuple):

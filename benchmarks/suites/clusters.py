@@ -1,4 +1,4 @@
-"""`particle_clusters` beside scikit-learn's KMeans and bkmeans, and `candidate_genes`."""
+"""`particle_clusters` beside scikit-learn's KMeans, GaussianMixture and bkmeans; candidates."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,10 +6,12 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from bkmeans import BKMeans
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 import swarm_nx
@@ -92,23 +94,60 @@ def thorough_and_automatic() -> None:
     print_table(["data", "k", "`thorough` above the best known", "automatic k, 3 seeds"], rows())
 
 
+def _by_silhouette(rows: np.ndarray, seed: int) -> np.ndarray:
+    fitted = (KMeans(k, n_init=10, random_state=seed).fit_predict(rows) for k in range(2, 11))
+    return max(fitted, key=lambda labels: silhouette_score(rows, labels))
+
+
+def _by_bic(rows: np.ndarray, seed: int) -> np.ndarray:
+    fitted = (GaussianMixture(k, random_state=seed).fit(rows) for k in range(1, 11))
+    return max(fitted, key=lambda model: model.bic(rows)).predict(rows)
+
+
+def _default(table: pd.DataFrame, seed: int, **options: Any) -> np.ndarray:
+    """Unassigned rows count as one more cluster."""
+    found = swarm_nx.particle_clusters(table, seed=seed, **options)
+    return pd.Series(found.labels, found.nodes).reindex(table.index, fill_value=-1).to_numpy()
+
+
+def _with_gaps(table: pd.DataFrame, seed: int) -> np.ndarray:
+    return _default(table.mask(np.random.default_rng(seed).random(table.shape) < 0.1), seed)
+
+
 def real_tables() -> None:
-    """Default settings, 5 seeds."""
+    """Adjusted Rand with the known classes, with k chosen: 3 seeds, on one thread.
+
+    The peers get the complete rows, scaled as we scale them, and so do we.
+    """
 
     def rows() -> Rows:
-        means = []
+        scores, seconds = [], []
         for name, table, classes in points.tables():
-            runs = [swarm_nx.particle_clusters(table, drop_missing=True, seed=s) for s in range(5)]
-            rand = [adjusted_rand_score(classes[list(found.nodes)], found.labels) for found in runs]
-            chosen = ", ".join(map(str, sorted({len(found) for found in runs})))
-            gaps = sum(found.separated for found in runs)
-            yield [name, classes.nunique(), runs[0].scale, chosen, gaps, np.mean(rand), min(rand)]
-            if not runs[0].counts:
-                means.append(np.mean(rand))
-        yield ["**mean, without airway**", *[""] * 4, np.mean(means), ""]
+            table = table.select_dtypes("number").dropna()
+            scaled = swarm_nx.particle_clusters(table, 1).searched_values(table)
+            runs = alternate(
+                3,
+                ours=partial(_default, table),
+                mixture=partial(_by_bic, scaled),
+                kmeans=partial(_by_silhouette, scaled),
+                round=partial(_default, table, shape="round"),
+                gaps=partial(_with_gaps, table),
+            )
+            rand = partial(adjusted_rand_score, classes[table.index])
+            scores.append([np.mean([rand(run.value) for run in side]) for side in runs.values()])
+            seconds.append([median_seconds(runs[side]) for side in ("ours", "mixture")])
+            chosen = ", ".join(map(str, sorted({len(set(run.value)) for run in runs["ours"]})))
+            time, loop = seconds[-1]
+            yield [name, classes.nunique(), chosen, *scores[-1], time, loop / time]
+        time, loop = np.transpose(seconds)
+        yield ["**mean**", "", "", *np.mean(scores, axis=0), "", geometric_mean(loop / time)]
+        yield ["**all tables in turn**", *[""] * 7, time.sum(), loop.sum() / time.sum()]
 
-    header = "table", "classes", "standardised", "k", "separated, of 5"
-    print_table([*header, "adjusted Rand", "lowest"], rows())
+    header = "table", "classes", "our k", "ours", "GaussianMixture by BIC", "KMeans by silhouette"
+    others = '`shape="round"`', "ours, 10% of cells removed", "ours, s", "times faster than BIC"
+    with threadpool_limits(1):
+        _default(next(points.tables())[1], 0)
+        print_table([*header, *others], rows())
 
 
 def clouds() -> None:

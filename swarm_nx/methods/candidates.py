@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import fdtrc
 
+from swarm_nx.blas import one_blas_thread
 from swarm_nx.centres import Points, kmeans, merged_seeds, nearest_two, scatter
 from swarm_nx.independent import run_independently
 from swarm_nx.kernels.jit import Floats
@@ -28,6 +29,12 @@ PUBLISHED_PERMUTATIONS = 5
 SIGNIFICANCE = 0.05
 STABLE_TOP = 30  # about as many genes as one would follow up
 SMALLEST_CLUSTER = 5  # a smaller one has no usual distance
+# A sample is outlying if its nearest one is this many times as far as is usual.
+OUTLYING = 1.6
+# A gene's most extreme value counts up to this multiple of the next one's deviation. With less,
+# genes that are erratic in only a few samples are missed.
+LONE_REACH = 2
+FEWEST_COMPARED = 6  # Among fewer samples, none can be called the odd one.
 
 
 @dataclass(frozen=True)
@@ -53,9 +60,38 @@ class Ranking(NamedTuple):
     permutations: int
 
 
+def outlying_samples(values: Floats) -> np.ndarray:
+    """For each column, whether it lies far from every other one, whatever their groups."""
+    if values.shape[1] < FEWEST_COMPARED:
+        return np.zeros(values.shape[1], bool)
+    centred = values - values.mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    with one_blas_thread():
+        products = centred.T @ centred
+    squares = products.diagonal() + products.diagonal()[:, None] - 2 * products
+    np.fill_diagonal(squares, np.inf)
+    nearest = np.sqrt(squares.min(axis=0).clip(0))
+    usual = np.quantile(nearest, 0.75)  # Replicates of some samples would lower the median.
+    return (nearest > OUTLYING * usual) & (usual > 0)
+
+
+def without_lone_values(values: Floats) -> Floats:
+    """Draw in what one sample alone says of a gene. Groups play no part, so shuffles stay fair."""
+    if values.shape[1] < FEWEST_COMPARED:
+        return values
+    outlying, tamed = outlying_samples(values), values - np.median(values, axis=0)
+    if outlying.any():
+        low, high = np.quantile(tamed[:, ~outlying], [0.25, 0.75], axis=1, keepdims=True)
+        tamed[:, outlying] = tamed[:, outlying].clip(low, high)
+    middle = np.median(tamed, axis=1, keepdims=True)
+    reach = LONE_REACH * np.partition(np.abs(tamed - middle), -2, axis=1)[:, -2:-1]
+    return tamed.clip(middle - reach, middle + reach)
+
+
 def rank(study: Study, permutations: int, run: Run) -> Ranking:
     share = BATCHES / (permutations + BATCHES)
     if study.settings is None:
+        study = replace(study, values=without_lone_values(study.values))
         repeats, span = range(BATCHES * study.repeats), (0, share)
         each = run_independently(run, _isolation, study, repeats, Stream.OBSERVED_GENES, span)
     else:

@@ -85,10 +85,11 @@ def _ties(
 
 
 def mean_silhouettes(values: Floats, labels: Positions, most_rows: int) -> Floats:
-    """Of each cluster. Beyond `most_rows`, on an even sample that keeps a few rows of each."""
-    k, order = int(labels.max()) + 1, np.argsort(labels, kind="stable")
-    if k < 2:
+    """Of each cluster. Beyond `most_rows`, on a sample that keeps a few rows of each."""
+    if (k := int(labels.max()) + 1) < 2:
         return np.full(k, np.nan)
+    # Shuffled, since every n-th row of a table that lists its kinds in turn is of one kind.
+    order = np.lexsort((np.random.default_rng(0).random(len(labels)), labels))
     sizes = np.bincount(labels)
     taken = np.minimum(sizes, np.maximum(np.ceil(sizes * most_rows / len(labels)), 3)).astype(int)
     group = np.repeat(np.arange(k), taken)

@@ -118,3 +118,21 @@ def test_an_ordinary_test_stands_beside_isolation(tmp_path):
     options = "--groups", tmp_path / "groups.csv", "--control", "control", "--effort", "fast"
     verdict = cli_json("candidates", tmp_path / "levels.csv", *options, "--seed", 0)["verdict"]
     assert verdict.startswith("No gene") and f"finds {(rates < 0.05).sum()} genes" in verdict
+    assert "the groups do differ, but isolation does not show it" in verdict
+
+
+def test_one_value_makes_no_candidate():
+    levels = LEVELS.iloc[10:, :16].copy()
+    for gene in range(5):
+        levels.iloc[gene, 8 + gene] += 5
+    found = rank(levels, {sample: GROUPS[sample] for sample in levels})
+    assert not found.significant and not any("Outlying" in note for note in found.notes)
+    assert found.table.index[:5].isin(levels.index[:5]).sum() <= 2
+
+
+def test_an_outlying_sample_is_named_and_leaves_the_ranking_alone():
+    levels = LEVELS.copy()
+    levels["early3"] += np.random.default_rng(0).standard_t(2, len(levels))
+    found = rank(levels)
+    assert "Outlying samples, far from every other one: early3." in " ".join(found.verdicts())
+    assert found.table.index[:8].str.startswith("planted").all()

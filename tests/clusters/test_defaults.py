@@ -123,7 +123,7 @@ def test_classes_name_no_rows_and_a_gap_has_a_line(heading, write, tmp_path):
     path = write("\n".join([f"{heading},x,y", "", *rows]), "birds.csv")
     joining = "communities", path, "--neighbors", 1
     assert "line 6: row 3, column 'y' has no value" in cli(*joining).stderr
-    assert "line 6: row 'y', column '3'" in cli(*joining, "--transpose").stderr
+    assert "line 6: row 'y', column 3" in cli(*joining, "--transpose").stderr
     options = "--drop-missing", "--exclude", heading, "--n-clusters", 2
     cli("clusters", path, *options, "--output", tmp_path / "out.csv")
     joined = pd.read_csv(tmp_path / "out.csv", index_col="node").join(pd.read_csv(path))

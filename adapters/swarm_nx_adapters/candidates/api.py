@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from swarm_nx.errors import Change, InputError, announce, option
+from swarm_nx.errors import Caveat, Change, InputError, announce, option
 from swarm_nx.methods import candidates
 from swarm_nx.methods.clusters.published import ParticleSettings
 from swarm_nx.options import published_settings, takes
@@ -19,6 +19,7 @@ from swarm_nx_adapters.inputs.options import Seed, start_run
 from swarm_nx_adapters.inputs.scaling import Levels, as_levels, looks_unlogged
 from swarm_nx_adapters.results.candidates import Candidates, gene_table
 from swarm_nx_adapters.results.origin import cut_short, with_origin
+from swarm_nx_adapters.results.summary import first_names
 
 PAPERS_CLUSTERS = 75
 GENES_A_CLUSTER = 100  # with fewer, chance would isolate many
@@ -78,7 +79,7 @@ def candidate_genes(
     -----
     A gene's isolation is a robust z-score of the log distance to its nearest neighbour in its
     cluster. It scores ``min(isolation in each stage) - max(isolation in controls, 0)``, which is no
-    test of differential expression.
+    test of differential expression. Values that one sample alone holds are first drawn in.
 
     References
     ----------
@@ -117,6 +118,8 @@ def candidate_genes(
         asked = permutations or shuffles
         if ranking.permutations < asked and run.stop_reason == "time_limit":
             notes.append(cut_short(f"the permutations, after {ranking.permutations} of {asked}"))
+        if len(outlying := np.flatnonzero(candidates.outlying_samples(values))):
+            notes.append(_about_outlying([matrix.columns[j] for j in outlying.tolist()], variant))
         notes = announce([*matrix.notes[:1], *notes, *matrix.notes[1:]])
         return Candidates(
             table=table,
@@ -130,6 +133,16 @@ def candidate_genes(
 
 
 _FIGURES = "score", "stability", "fdr"
+
+
+def _about_outlying(samples: list[Hashable], variant: Variant) -> Caveat:
+    effect = "The score ignores their extreme values, but the ordinary test does not."
+    if variant == "published":
+        effect = "Their extreme values may be all that isolates a gene."
+    return Caveat(
+        f"Outlying samples, far from every other one: {first_names(samples, 10)}. {effect} Check "
+        "their quality; a sample with an empty group is left out."
+    )
 
 
 def _ordinary_figures(study: candidates.Study, groups: list[str], levels: Levels) -> dict[str, Any]:

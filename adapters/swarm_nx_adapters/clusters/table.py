@@ -78,7 +78,7 @@ def _filled_part(matrix: Matrix, every_column: bool) -> tuple[Matrix, list[Hasha
     if every_column or not columns.any():
         columns = known.any(axis=0)
     if not columns.all():
-        names = first_names([matrix.columns[j] for j in np.flatnonzero(~columns)], NAMED)
+        names = first_names([matrix.columns[j] for j in np.flatnonzero(~columns).tolist()], NAMED)
         remedy = "" if every_column else f" Name the columns in {option('features')} to use them."
         notes.append(Change(f"Left out columns that are mostly empty: {names}.{remedy}"))
     rows = known[:, columns].any(axis=1)

@@ -98,7 +98,8 @@ class Candidates(Result):
         elif self.significant:
             verdict = f"{len(self.significant):,} genes are significant, at {rate}."
         else:
-            verdict = f"No gene is significant: none has {rate}. Any listed are hypotheses only."
+            verdict = f"No gene is significant by isolation: none has {rate}. "
+            verdict += "Any listed are hypotheses only."
         if self.variant == "published":
             verdict += f" The published rule names {(self.table['score'] == 1).sum():,}."
         if differential := self.differential:
@@ -108,7 +109,10 @@ class Candidates(Result):
                 verdict += f", {shared:,} of these among them."
             else:
                 leaders = ", ".join(f"{gene!s:.60}" for gene in differential[:3])
-                verdict += f", led by {leaders}; see anova_fdr."
+                verdict += (
+                    f", led by {leaders}. So the groups do differ, but isolation does not show it: "
+                    "rank the genes by anova_fdr instead."
+                )
         return verdict
 
     def to_frame(self) -> pd.DataFrame:

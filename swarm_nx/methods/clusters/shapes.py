@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from swarm_nx.blas import one_blas_thread
+from swarm_nx.errors import InputError, option
 from swarm_nx.kernels.clusters.mixture import ROUND
 from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.methods.clusters.count import Choice, choose_count, distinct_rows
@@ -51,6 +52,8 @@ def find_clusters(
         return table.round_clusters(choice.k)
     if shape == "round" or (shape == "auto" and table.is_plainly_round(k)):
         return table.round_clusters(choice.k)
+    if shape == "auto" and k and table.has_clear_gaps(plain := table.round_clusters(k)):
+        return plain
     with one_blas_thread():
         return table.likeliest_clusters(k, may_be_round=shape == "auto")
 
@@ -71,6 +74,9 @@ class _Table:
         separated = Links(self.filled, labels, self.run).show_a_gap()
         return Found(labels, "round", separated, self.choice, {})
 
+    def has_clear_gaps(self, found: Found) -> bool:
+        return _is_sound(found) and Links(self.filled, found.labels, self.run).all_have_gaps()
+
     def is_plainly_round(self, k: int | None) -> bool:
         """Whether mixtures would have too little to go by, or nothing to add."""
         if len(self.values) < max(FEWEST_ROWS, ROWS_A_CLUSTER * (k or 1)) or self.run.halt[0]:
@@ -89,10 +95,14 @@ class _Table:
         evidence = {} if k else {f.k: f.score - fits[0].score for f in fits if f.sound}
         if may_be_round and (best.form == ROUND or best.k == 1 or not best.sound):
             plain = self.round_clusters(best.k)
-            # k-means may have spent a cluster on wild rows, where the mixture did not.
-            if not best.sound or np.bincount(plain.labels).min() >= enough_rows(len(plain.labels)):
+            if _is_sound(plain) or not best.sound:
                 return plain._replace(evidence=evidence)
         labels = mixtures.labels(best)
+        if k and len(np.unique(labels)) < k:
+            raise InputError(
+                f"The rows fill only {len(np.unique(labels))} of {k} elliptical clusters. Ask for "
+                f"fewer, or give {option('shape', 'round')}."
+            )
         separated = mixtures.links(best).show_a_gap()
         separated = separated or Links(self.filled, labels, self.run).show_a_gap()
         return Found(labels, "elliptical", separated, self.choice, evidence)
@@ -110,3 +120,8 @@ class _Table:
             if each.k == self.choice.k or mixtures.links(each).all_have_gaps():
                 return each
         return near[0] if near else best
+
+
+def _is_sound(found: Found) -> bool:
+    """k-means may have spent a cluster on a few wild rows."""
+    return bool(np.bincount(found.labels).min() >= enough_rows(len(found.labels)))

@@ -50,18 +50,22 @@ class ClustersRequest(MatrixInput, GraphFileOptions, PaperRequest):
         numbers, text = read.frame.rename(columns=str), read.text.rename(columns=str)
         if self.transpose:
             return numbers, read.notes, None
-        if numbers.columns.difference(options["exclude"] or []).size and set(text).isdisjoint(
-            options["features"] or ()
-        ):
-            return numbers, read.notes, text
-        return _with_categories(numbers, text, read.notes)
+        return _with_wanted_text(numbers, text, read.notes, options)
 
 
-def _with_categories(numbers: Any, text: Any, notes: list[str]) -> tuple[Any, list[str], None]:
-    """The text is wanted too, so it is no longer left out."""
+def _with_wanted_text(
+    numbers: Any, text: Any, notes: list[str], options: dict[str, Any]
+) -> tuple[Any, list[str], Any]:
+    """Where categories are to be clustered, the text is no longer left out."""
+    from swarm_nx_adapters.inputs.categories import with_indicators
     from swarm_nx_adapters.inputs.matrices import left_out
 
     whole, untrue = with_text(numbers, text), str(left_out(text.columns))
+    features, exclude = options["features"] or None, options["exclude"]
+    if text.empty or not with_indicators(whole, features, exclude).categories:
+        if numbers.empty:
+            raise InputError("No column holds numbers or categories. Check that it is a table.")
+        return numbers, notes, text
     whole.attrs["notes"] = notes = [note for note in notes if str(note) != untrue]
     return whole, notes, None
 
