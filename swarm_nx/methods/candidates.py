@@ -31,9 +31,9 @@ STABLE_TOP = 30  # about as many genes as one would follow up
 SMALLEST_CLUSTER = 5  # a smaller one has no usual distance
 # A sample is outlying if its nearest one is this many times as far as is usual.
 OUTLYING = 1.6
-# A gene's most extreme value counts up to this multiple of the next one's deviation. With less,
-# genes that are erratic in only a few samples are missed.
-LONE_REACH = 2
+# A gene's most extreme value is alone if it deviates this many times as far as the next. With
+# less, genes that are erratic in only a few samples are missed.
+LONE = 2
 FEWEST_COMPARED = 6  # Among fewer samples, none can be called the odd one.
 
 
@@ -84,7 +84,8 @@ def without_lone_values(values: Floats) -> Floats:
         low, high = np.quantile(tamed[:, ~outlying], [0.25, 0.75], axis=1, keepdims=True)
         tamed[:, outlying] = tamed[:, outlying].clip(low, high)
     middle = np.median(tamed, axis=1, keepdims=True)
-    reach = LONE_REACH * np.partition(np.abs(tamed - middle), -2, axis=1)[:, -2:-1]
+    second, first = np.hsplit(np.partition(np.abs(tamed - middle), -2, axis=1)[:, -2:], 2)
+    reach = np.where(first > LONE * second, second, first)
     return tamed.clip(middle - reach, middle + reach)
 
 

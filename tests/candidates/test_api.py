@@ -25,7 +25,10 @@ def found():
 
 def test_planted_genes_are_significant(found):
     assert len(found.significant) >= 7
-    assert all(gene.startswith("planted") for gene in found.significant)
+    assert found.table.index[:10].str.startswith("planted").all()
+    # One list of ten may hold a false gene. The rate is a promise about many lists.
+    called = [gene for seed in range(12) for gene in rank(seed=seed).significant]
+    assert len(called) > 100 and np.mean([not g.startswith("planted") for g in called]) <= 0.05
     assert found.table["fdr"].is_monotonic_increasing
 
 

@@ -65,7 +65,7 @@ def test_categories_are_used_if_nothing_else_is_there(tmp_path):
     reply = cli_json("clusters", path, "--seed", 0, "--output", tmp_path / "found.json")
     assert (reply["n_clusters"], reply["columns"]) == (3, 24)
     assert not any("Left out" in note for note in reply["notes"])
-    assert cli("describe", tmp_path / "found.json", path).exit_code == 0
+    assert "q0=" in cli("result", tmp_path / "found.json", "--data", path).stdout
 
 
 def test_categories_beside_numbers_are_used_only_if_named(tmp_path):
