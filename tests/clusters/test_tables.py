@@ -65,7 +65,9 @@ def test_categories_are_used_if_nothing_else_is_there(tmp_path):
     reply = cli_json("clusters", path, "--seed", 0, "--output", tmp_path / "found.json")
     assert (reply["n_clusters"], reply["columns"]) == (3, 24)
     assert not any("Left out" in note for note in reply["notes"])
-    assert "q0=" in cli("result", tmp_path / "found.json", "--data", path).stdout
+    assert swarm_nx.load(tmp_path / "found.json").nodes[:2] == ["0", "1"]
+    cli("result", tmp_path / "found.json", "--data", path, "--output", tmp_path / "found.html")
+    assert "q0=" in (tmp_path / "found.html").read_text(encoding="utf-8")
 
 
 def test_categories_beside_numbers_are_used_only_if_named(tmp_path):

@@ -51,7 +51,7 @@ def with_indicators(data: AnyMatrix, features: Features, exclude: Features) -> E
 
 def _text_and_numbers(frame: Any) -> tuple[list[Hashable], list[Hashable]]:
     """The names of the columns of text, and of those that measure something."""
-    from swarm_nx_adapters.inputs.identifiers import number_columns, whole_identifiers
+    from swarm_nx_adapters.inputs.identifiers import column_roles, number_columns
     from swarm_nx_adapters.inputs.table import table_of
 
     table, names = table_of(frame, Origin("The DataFrame", unit="row")), list(frame)
@@ -59,7 +59,7 @@ def _text_and_numbers(frame: Any) -> tuple[list[Hashable], list[Hashable]]:
     if len(numeric) == len(names):
         return [], names
     text = [name for c, name in enumerate(names) if c not in numeric and names.count(name) == 1]
-    return text, [names[c] for c in numeric - whole_identifiers(table, sorted(numeric))]
+    return text, [names[c] for c in column_roles(table).measured]
 
 
 def indicators(column: Any) -> dict[str, np.ndarray]:

@@ -37,12 +37,12 @@ def column_roles(
 ) -> Roles:
     """`row_names` is the user's word on the first column. An index `has_names` already."""
     numeric = [c for c in number_columns(table) if table.heading(c) not in as_text]
-    identifiers = whole_identifiers(table, numeric) | set(genome_positions(table.header))
+    identifiers = _whole_identifiers(table, numeric) | set(genome_positions(table.header))
     if not table.parsed[0] and any(map(_PADDED.fullmatch, table[0].names)):
         identifiers.add(0)
     if row_names is not None:
         identifiers = identifiers | {0} if row_names else identifiers - {0}
-    elif identifiers.issuperset(numeric):
+    elif identifiers.issuperset(numeric) and not _has_categories(table, numeric):
         identifiers = set()  # With nothing else to measure, they are the measurements.
     measured = [c for c in numeric if c not in identifiers]
     others = sorted(set(range(table.width)) - set(measured))
@@ -80,7 +80,7 @@ def counts_rows(values: Floats) -> np.ndarray:
     return np.isin(ordered[0], (0, 1)) & (np.diff(ordered, axis=0) == 1).all(axis=0)
 
 
-def whole_identifiers(table: Table, numeric: list[int]) -> set[int]:
+def _whole_identifiers(table: Table, numeric: list[int]) -> set[int]:
     values = table.numbers(numeric)
     is_whole = ~(values > np.floor(values)).any(axis=0) & np.isfinite(values).any(axis=0)
     whole, values = np.array(numeric, int)[is_whole], values[:, is_whole]
@@ -111,6 +111,10 @@ def _naming_column(table: Table, identifiers: list[int]) -> int | None:
     by_heading = [c for c in fitting if table.header and _is_headed(table, c)]
     found = [c for c in by_heading if c in unique] or by_heading or unique
     return found[0] if by_heading or len(found) == 1 else None
+
+
+def _has_categories(table: Table, numeric: list[int]) -> bool:
+    return any(_holds_classes(table[c]) for c in range(table.width) if c not in numeric)
 
 
 def _holds_classes(column: Column) -> bool:
