@@ -101,7 +101,7 @@ def _by_silhouette(rows: np.ndarray, seed: int) -> np.ndarray:
 
 def _by_bic(rows: np.ndarray, seed: int) -> np.ndarray:
     fitted = (GaussianMixture(k, random_state=seed).fit(rows) for k in range(1, 11))
-    return max(fitted, key=lambda model: model.bic(rows)).predict(rows)
+    return min(fitted, key=lambda model: model.bic(rows)).predict(rows)
 
 
 def _default(table: pd.DataFrame, seed: int, **options: Any) -> np.ndarray:
