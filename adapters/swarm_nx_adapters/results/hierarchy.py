@@ -183,7 +183,7 @@ class Hierarchy(Partitions):
             total = sum(map(len, self))
             lines.append(
                 f"The update left {total - counts['new'] - counts['changed']:,} of {total:,} "
-                f"communities with their members and ids: {counts['new']:,} are new, "
+                f"communities as they were. It lists {counts['new']:,} new, "
                 f"{counts['changed']:,} changed, and {counts['gone']:,} gone."
             )
         return lines + self[0].support()
