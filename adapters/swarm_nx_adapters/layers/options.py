@@ -21,7 +21,7 @@ class LayerOptions(Signed, RunOptions):
     ordered: bool = declare(True, "Whether the layers follow each other, as times do.")
     window: float | str | None = declare(
         None,
-        "Cuts times: 3600, 1h, 7d, 1mo.",
-        "Windows start at multiples of a number, or with the first day, week, month or year.",
+        "Cut times into layers of this length: a number, or a span such as 1h, 7d or 1mo.",
+        "By default each distinct time is a layer of its own.",
     )
-    resolution: float = declare(1.0, "Higher gives smaller communities.", at_least=0)
+    resolution: float = declare(1.0, "A higher number gives smaller communities.", at_least=0)

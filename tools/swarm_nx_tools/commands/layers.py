@@ -15,7 +15,7 @@ from swarm_nx_tools.replies import (
     list_groups,
     shortened,
 )
-from swarm_nx_tools.request import InputFile, Outcome, OutputFile, SearchRequest, taking
+from swarm_nx_tools.request import InputFile, Outcome, OutputFile, SearchRequest, explained, taking
 
 LISTED_EVENTS = 8
 LISTED_MOVERS = 6
@@ -29,12 +29,24 @@ _HELP = {
 class LayersRequest(GraphFileOptions, SearchRequest):
     model_config = ConfigDict(allow_inf_nan=True)  # for the coupling
 
-    path: InputFile = Field(description="Edges, or example:drift.")
-    layer_column: str | None = Field(None, description="Of layers or times.")
+    path: InputFile = explained(
+        ..., "A file of edges with a column of layers or times, or example:drift."
+    )
+    layer_column: str | None = explained(
+        None,
+        "The column of layers or times.",
+        "The default is one with a standard heading, such as layer, time or date.",
+    )
     window: str | None = Field(None, description=_HELP["window"])
     coupling: float | Literal["auto"] = Field("auto", description=_HELP["coupling"])
-    output: OutputFile = Field(None, description="A .tsv .csv .xlsx .json .html .gmt.")
-    initial: InputFile = Field(None, description="Warm start.")
+    output: OutputFile = explained(
+        None, "Write the whole result to this file: .tsv, .csv, .xlsx, .json, .html or .gmt."
+    )
+    initial: InputFile = explained(
+        None,
+        "Start from the groups in this file or result.",
+        "Give it after the layers have changed a little.",
+    )
 
     def holds(self) -> str:
         return "groups"
