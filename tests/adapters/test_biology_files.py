@@ -299,7 +299,6 @@ LABELLED = "a,1\nb,1\nc,2\nd,2\n"
         "My report,\n,\n" + LABELLED,
         LABELLED + "e,\n",
         "node,group\n" + LABELLED + "e,NaN\nf,n/a\ng,#DIV/0!\n",
-        "red,a\nred,b\nblue,c\nblue,d\n",
     ],
 )
 def test_nodes_and_labels_are_not_taken_for_pairs(write, content):

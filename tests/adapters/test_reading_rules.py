@@ -495,3 +495,40 @@ def test_a_pipe_is_not_used_up_by_asking_what_it_holds(tmp_path):
     writer.start()
     assert not holds_network(pipe, FileOptions())
     assert read_graph(pipe).ecount() == 1
+
+
+@pytest.mark.parametrize("rest", ["", "3,e\n4,f\n"])
+def test_labels_before_their_names_are_asked_about(write, rest):
+    path = write("1,a\n1,b\n2,c\n2,d\n" + rest)
+    assert question_of(read_groups, path).option == "group_column"
+    assert read_groups(path, group_column="1")[:2] == [{"a", "b"}, {"c", "d"}]
+
+
+def test_a_heading_of_groups_is_matched_whole(write):
+    path = write("x,Label,depth,leiden_0.5\n0.5,a,5,0\n0.7,b,6,0\n0.1,c,6,1\n")
+    assert "leiden_0.5" in question_of(read_groups, path).choices
+    assert read_groups(path, group_column="leiden_0.5") == [{"a", "b"}, {"c"}]
+
+
+def test_a_missing_name_is_refused_among_quoted_ones(write):
+    with pytest.raises(InputError, match="line 3: a name is missing"):
+        read_groups(write('"node","cluster"\n"a",1\n"",1\n"c",2\n'))
+
+
+@pytest.mark.parametrize("header", ["", "gene,pathway,score\n"])
+def test_scores_are_no_terms(write, header):
+    with pytest.warns(swarm_nx.InputWarning, match="Column 3 .* holds scores"):
+        terms = read_annotations(write(header + "a,p,0.5\nb,q,0.7\nc,p,1\n"))
+    assert terms == {"a": {"p"}, "b": {"q"}, "c": {"p"}}
+
+
+def test_a_truth_value_negates_only_under_a_heading_for_that(write):
+    text = "gene,term,{}\na,x,1\nb,y,0\n"
+    assert set(read_annotations(write(text.format("relation")))) == {"a", "b"}
+    with pytest.warns(swarm_nx.InputWarning, match="NOT"):
+        assert set(read_annotations(write(text.format("negated")))) == {"b"}
+
+
+def test_a_header_among_annotations_is_no_protein(write):
+    with pytest.raises(InputError, match="line 3: the header comes again"):
+        read_annotations(write("gene,term\na,x\ngene,term\nc,x\n"))

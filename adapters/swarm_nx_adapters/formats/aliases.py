@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from swarm_nx_adapters.formats.grid import Grid, open_grid
 from swarm_nx_adapters.formats.source import FilePath, open_source
 from swarm_nx_adapters.inputs.edges import EdgeList
-from swarm_nx_adapters.inputs.headings import plain_word
+from swarm_nx_adapters.inputs.headings import headed
 from swarm_nx_adapters.inputs.names import clean_name
 from swarm_nx_adapters.inputs.numerals import GAPS
 
 # The sources in protein.aliases that give a gene's usual name, best first.
 _USUAL_NAMES = ["Ensembl_HGNC_symbol", "SGD_PRIMARY", "UniProt_GN_Name", "BLAST_UniProt_GN_Name"]
 _RANKS = {source: rank for rank, source in enumerate(_USUAL_NAMES)}
-_IDENTIFIER = re.compile("(string)?(protein)?(external)?id|identifier")
+_ID_HEADINGS = "stringproteinid", "proteinexternalid", "proteinid", "stringid", "id", "identifier"
 _NAME_HEADINGS = "preferredname", "alias", "symbol", "genesymbol", "name"
 
 
@@ -68,13 +68,11 @@ def read_aliases(path: FilePath | Aliases) -> Aliases:
 
 def _columns(grid: Grid) -> tuple[int, list[int]]:
     """The rows that a header takes, and the columns of identifier, name and, if any, its source."""
-    for skip, cells in (0, grid.remark), (1, grid.top):
-        words = [plain_word(cell) for cell in cells]
-        identifiers = [i for i, word in enumerate(words) if _IDENTIFIER.fullmatch(word)]
-        names = [words.index(word) for word in _NAME_HEADINGS if word in words]
-        if identifiers and names:
-            sourced = "alias" in words and "source" in words
-            return skip, [identifiers[0], names[0], *([words.index("source")] if sourced else [])]
+    header, skip = grid.format_header(_ID_HEADINGS)
+    identifiers, names = headed(header, _ID_HEADINGS), headed(header, _NAME_HEADINGS)
+    sources = headed(header, ["source"]) if headed(header, ["alias"]) else []
+    if identifiers and names:
+        return skip, [identifiers[0], names[0], *sources[:1]]
     return 0, [0, 1]
 
 

@@ -17,12 +17,12 @@ from swarm_nx_adapters.formats.options import TABLE_OPTIONS, ReadAnnotations
 from swarm_nx_adapters.formats.rows import Row, cell_at, trimmed
 from swarm_nx_adapters.formats.signatures import PARQUET, WORKBOOK
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.inputs.annotations import Annotations, split_terms
-from swarm_nx_adapters.inputs.headings import headed, plain_word
+from swarm_nx_adapters.inputs.annotations import GO_ID, Annotations, split_terms
+from swarm_nx_adapters.inputs.headings import as_headings, headed
 from swarm_nx_adapters.inputs.names import clean_name
+from swarm_nx_adapters.inputs.numerals import is_measured, is_number
 from swarm_nx_adapters.inputs.table import find_column
 
-GO_ID = re.compile(r"GO:\d{7}")
 _SGD_ID, _TAXON = re.compile(r"S\d{9}"), re.compile(r"(?i)taxon:\d")
 # The headings of NCBI, UniProt, BioMart and the enrichment tools. The plural ones hold lists.
 _LISTS = "genes", "proteins", "members", "symbols", "genesymbols"
@@ -42,8 +42,9 @@ _TERMS = (
     "termname",
 )
 _TERM_NAMES = "goterm", "goname", "gotermname", "termname", "term", "description"
-_QUALIFIERS = "qualifier", "qualifiers", "relation", "negation", "negated", "not"
-_NOT = re.compile(r"(?i)(?<![a-z0-9])not(?![a-z0-9])|^\s*(true|yes|1|negated)\s*$")
+_QUALIFIERS, _NEGATIONS = ("qualifier", "qualifiers", "relation"), ("negation", "negated", "not")
+_NOT = re.compile(r"(?i)(?<![a-z0-9])not(?![a-z0-9])|^\s*negated\s*$")
+_TRUE = re.compile(rf"{_NOT.pattern}|^\s*(true|yes|1)\s*$")
 # Without a heading to go by: NOT alone, or beside one of GO's relations or a term.
 _RELATION = r"enables|involved|located|part.of|contributes|colocali|acts.upstream|is.active|GO:\d"
 _NOT_ANYWHERE = re.compile(rf"(?i)(^|\|)\s*not(\s*($|\|)|[\W_]*({_RELATION}))")
@@ -211,7 +212,7 @@ def _affirmed(
 def _standard_rows(grid: Grid, width: int, term: int, qualifiers: slice) -> Iterator[list[str]]:
     rows = grid.rows(int(not any(map(GO_ID.search, grid.head[0].cells))), width)
     for line, cells in _affirmed(
-        grid, rows, lambda cells: _NOT.search("|".join(cells[qualifiers]))
+        grid, rows, lambda cells: any(map(_TRUE.search, cells[qualifiers]))
     ):
         if not GO_ID.fullmatch(cells[term].strip()):
             raise grid.source.error(f"column {term + 1} needs a GO id. Fix this row.", line)
@@ -243,11 +244,8 @@ def gmt_rows(source: Source) -> Iterator[Row]:
 def _gmt(source: Source) -> Iterator[Record]:
     for _, (term, about, *proteins) in gmt_rows(source):
         # Reactome gives the name first, and then an id.
-        name = (
-            ""
-            if re.match(r"(?i)https?:|na$", about) or (" " in term and " " not in about)
-            else about
-        )
+        is_id = " " in term and " " not in about
+        name = "" if is_id or re.match(r"(?i)https?:|na$", about) else about
         yield from (Record(protein, "", "", [clean_name(term)], "", name) for protein in proteins)
 
 
@@ -263,16 +261,18 @@ class _Columns(NamedTuple):
     names: int
     terms: list[int] | None
     """None where they run on along the row."""
+    termless: list[int]
+    """The names, and measurements such as scores."""
     listed: bool
     """Whether a cell of names holds several."""
 
 
 def _plain(grid: Grid, options: ReadAnnotations) -> Iterator[Record]:
     """A protein and its terms on each row, or a term and its proteins."""
-    given = [x for x in (options.name_column, options.term_column) if x and not str(x).isdecimal()]
+    given = as_headings(options.name_column, options.term_column)
 
     def is_standard(cells: list[str]) -> bool:
-        return bool(headed(cells, [*_NAMES, *_TERMS, "id", *map(plain_word, given)]))
+        return bool(headed(cells, [*_NAMES, *_TERMS, "id", *given]))
 
     has_go = any(GO_ID.search(" ".join(cells)) for cells in grid.sample())
     skip: bool | None
@@ -285,10 +285,10 @@ def _plain(grid: Grid, options: ReadAnnotations) -> Iterator[Record]:
     skip = bool(skip)
     header = grid.headings(skip, is_standard)
     columns = _columns(grid, header, skip, options)
-    qualifiers, about = (
-        headed(header, _QUALIFIERS),
-        headed(header, _TERM_NAMES)[:1] if has_go else [],
-    )
+    denials = dict.fromkeys(headed(header, _QUALIFIERS), _NOT)
+    denials |= dict.fromkeys(headed(header, _NEGATIONS), _TRUE)
+    only_go = has_go and not options.term_column
+    about = headed(header, _TERM_NAMES) if has_go else []
     aspects = [
         c
         for c in range(len(grid.top))
@@ -299,21 +299,19 @@ def _plain(grid: Grid, options: ReadAnnotations) -> Iterator[Record]:
 
     def is_negated(cells: list[str]) -> bool:
         others = ((i, cell) for i, cell in enumerate(cells) if i != columns.names)
-        return any((_NOT if i in qualifiers else _NOT_ANYWHERE).search(x) for i, x in others)
+        return any(denials.get(i, _NOT_ANYWHERE).search(x) for i, x in others)
 
     def fitting(row: Row) -> Row:
         if header and len(trimmed(row.cells)) > len(header) and columns.terms is not None:
             raise grid.source.error("this row has more cells than the header. Fix it.", row.line)
+        if header and trimmed(row.cells) == header:
+            raise grid.source.error("the header comes again. Remove it.", row.line)
         return row
 
     for line, cells in _affirmed(grid, map(fitting, grid.rows(skip)), is_negated):
-        places = columns.terms or [c for c in range(len(cells)) if c != columns.names]
+        places = columns.terms or [c for c in range(len(cells)) if c not in columns.termless]
         text = "|".join(cell_at(cells, place) for place in places)
-        terms = (
-            GO_ID.findall(text)
-            if has_go and not options.term_column
-            else split_terms(clean_name(text))
-        )
+        terms = GO_ID.findall(text) if only_go else split_terms(clean_name(text))
         name = cell_at(cells, columns.names)
         if (terms and not name.strip()) or GO_ID.search(name):
             problem = f"column {columns.names + 1} needs a protein. Fix this row."
@@ -358,4 +356,8 @@ def _columns(grid: Grid, header: list[str], skip: bool, options: ReadAnnotations
         raise grid.source.error(f"{option('name_column')} and {option('term_column')} must differ.")
     listed = min(terms, default=width) < name or name in headed(header, _LISTS)
     runs_on = not terms or (term is None and not header and len(set(map(len, sample))) > 1)
-    return _Columns(name, None if runs_on else terms, listed)
+    numeric = [c for c in free if c != name and all(map(is_number, filled[c]))]
+    scores = [c for c in numeric if any(map(is_measured, filled[c]))]
+    if runs_on and scores:
+        grid.source.change(f"Column {scores[0] + 1} of {grid.source.name} holds scores, not terms.")
+    return _Columns(name, None if runs_on else terms, [name, *scores], listed)

@@ -41,9 +41,6 @@ class Dialect:
     sep: str
     decimal: str | None
     """None where the first rows do not show it."""
-    skip_rows: int
-    """The lines above the table."""
-    header: bool
     quoted: bool = True
     """Whether quotes enclose cells. Many programs write tabs without that rule."""
 

@@ -24,6 +24,7 @@ from swarm_nx_adapters.formats.rows import (
 from swarm_nx_adapters.formats.sdf import read_sdf
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.inputs.edges import as_text
+from swarm_nx_adapters.inputs.headings import headed
 from swarm_nx_adapters.inputs.names import clean_name
 from swarm_nx_adapters.inputs.numerals import GAPS, GROUPED_BY_COMMA, decimal_marks, is_number
 from swarm_nx_adapters.inputs.table import Table, without_totals
@@ -123,6 +124,15 @@ class Grid:
             self.sample(),
         )
 
+    def format_header(self, words: Collection[str]) -> tuple[list[str], int]:
+        """The header of a format that has one of these `words` in it, and the rows that it takes.
+
+        Without one in the first row, it is the comment above.
+        """
+        if headed(self.top, words) if self.options.header is None else self.options.header:
+            return self.top, 1
+        return self.remark, 0
+
     def headings(self, header: bool, standard: Standard) -> list[str]:
         """From the first row if it is a `header`, else from a comment that fits, else none."""
         if not header:
@@ -141,11 +151,8 @@ class Grid:
         first = self.head[header].cells
         unheaded = (c for c in range(table.width) if not table.heading(c))
         unused = [c for c in unheaded if not cell_at(first, c).strip() and table[c].is_empty]
-        if 0 < len(unused) < table.width:
-            kept = sorted(set(range(table.width)) - set(unused))
-            named = [table.header[column] for column in kept] if headings else []
-            table = replace(table, frame=table.frame.iloc[:, kept], header=named)
-        return table
+        kept = sorted(set(range(table.width)) - set(unused))
+        return table.only(kept) if kept and unused else table
 
     def pieces(
         self, header: bool, headings: list[str], gaps: Collection[str], size: int
@@ -177,7 +184,7 @@ class Grid:
             odd = next(i for i, x in enumerate(rows.lines_of(self.text), 1) if x.count('"') % 2)
             self.source.change(f"{self.source.place(odd)} has a quote that closes nothing.")
         decimal = self._decimal([cell for row in self.sample() for cell in row[:SAMPLE_COLUMNS]])
-        dialect = Dialect(self.sep, decimal, self.head[0].line - 1, header, self.quoted)
+        dialect = Dialect(self.sep, decimal, self.quoted)
         verbatim = header and self.text.startswith('"')
         start = sum(map(len, islice(rows.lines_of(self.text), first - 1)))
         while start < len(self.text):

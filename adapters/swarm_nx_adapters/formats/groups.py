@@ -1,7 +1,6 @@
 """Groups from any program: our JSON, tables, GMT, and one group a line."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -16,12 +15,12 @@ from swarm_nx_adapters.formats.annotations import gmt_rows
 from swarm_nx_adapters.formats.grid import Grid, open_grid
 from swarm_nx_adapters.formats.labels import Labelled, Wanted
 from swarm_nx_adapters.formats.options import TABLE_OPTIONS, FileOptions, Layout, ReadGroups
-from swarm_nx_adapters.formats.rows import trimmed
+from swarm_nx_adapters.formats.rows import trimmed, usual_width
 from swarm_nx_adapters.formats.saved import load
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.inputs.headings import node_pair
 from swarm_nx_adapters.inputs.names import check_names, clean_name
-from swarm_nx_adapters.inputs.numerals import is_number
+from swarm_nx_adapters.inputs.numerals import is_measured
 from swarm_nx_adapters.inputs.table import NoSuchColumn
 from swarm_nx_adapters.results.base import Groups
 
@@ -164,7 +163,7 @@ def _parse(source: Source, options: FileOptions, layout: Layout, wanted: Wanted)
 def _as_table(grid: Grid, wanted: Wanted, insist: bool) -> Wanted | None:
     """What is wanted of the rows if they are a table; None if each is a group."""
     rows, top = grid.sample(), grid.top
-    if not insist and wanted.column is None and all(_has_title(cells) for cells in rows):
+    if not insist and wanted.column is None and all(map(_has_title, rows)):
         return None
     even = 2 * sum(0 <= len(row) - len(top) <= 1 for row in rows[1:] if row[1:]) >= len(rows) - 1
     standard = wanted.is_standard(top) or wanted.is_standard(grid.remark) or not top[0]
@@ -175,12 +174,9 @@ def _as_table(grid: Grid, wanted: Wanted, insist: bool) -> Wanted | None:
     rows = [trimmed(row.cells) for row in grid.filled_rows()]
     # A few rows may lack their label, but a list of sets has many short ones.
     pairs = [cells for cells in rows if len(cells) > 1]
-    if 5 * len(pairs) >= 4 * len(rows) and not node_pair(top):
-        if are_labels(pairs):
-            return wanted
-        if _are_few_labels([pair[::-1] for pair in pairs]):
-            return replace(wanted, column="1")
-    if not _could_be_table(rows):
+    if 5 * len(pairs) >= 4 * len(rows) and not node_pair(top) and are_labels(pairs):
+        return wanted
+    if node_pair(top) or not _could_be_table(rows):
         return None
     raise grid.source.question(
         "its rows could be groups, or a table without a header that we know. Give "
@@ -198,22 +194,14 @@ def _has_title(cells: list[str]) -> bool:
 
 def _could_be_table(rows: list[list[str]]) -> bool:
     """Groups share few members, and no measurements. A column of labels repeats itself."""
-    (width, count), *_ = Counter(map(len, rows)).most_common()
+    width = usual_width(rows)
+    columns = list(zip(*(cells for cells in rows if len(cells) == width), strict=True))
+    count, sizes = len(columns[0]), [len(set(cells)) for cells in columns]
     if len(rows) < 4 or 5 * count < 4 * len(rows):
         return False
-    columns = list(zip(*(cells for cells in rows if len(cells) == width), strict=True))
-    sizes = [len(set(cells)) for cells in columns]
     repeats = 2 * min(sizes) <= count + 1 and (width == 1 or 5 * max(sizes) >= 4 * count)
-    return repeats or any(all(map(labels.is_measured, cells[1:])) for cells in columns)
-
-
-def _are_few_labels(pairs: list[list[str]]) -> bool:
-    """The stricter test for a less usual layout. Numbers beside names are labels, not nodes."""
-    if not are_labels(pairs):
-        return False
-    nodes, labels = map(set, zip(*pairs, strict=True))
-    numbered = all(map(is_number, nodes)) and not all(map(is_number, labels))
-    return 2 * len(labels) <= len(nodes) == len(pairs) and not numbered
+    repeats |= width == 2 and min(sizes) < count
+    return repeats or any(all(map(is_measured, cells[1:])) for cells in columns)
 
 
 def _names(cells: list[str]) -> list[str]:

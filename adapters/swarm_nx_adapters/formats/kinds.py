@@ -9,7 +9,7 @@ from swarm_nx_adapters.examples import PREFIX, is_example
 from swarm_nx_adapters.examples.complexes import NETWORKS
 from swarm_nx_adapters.examples.graphs import GRAPHS
 from swarm_nx_adapters.examples.tables import TABLES
-from swarm_nx_adapters.formats.annotations import GO_ID, heads_annotations
+from swarm_nx_adapters.formats.annotations import heads_annotations
 from swarm_nx_adapters.formats.biclusters import starts_like_biclusters
 from swarm_nx_adapters.formats.graphs.edge_list import declares_edges
 from swarm_nx_adapters.formats.grid import Grid, open_grid
@@ -19,7 +19,8 @@ from swarm_nx_adapters.formats.options import FileOptions
 from swarm_nx_adapters.formats.rows import cell_at
 from swarm_nx_adapters.formats.signatures import is_json_of_groups, kind_of_format
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
-from swarm_nx_adapters.inputs.headings import WEIGHTS, headed, node_pair
+from swarm_nx_adapters.inputs.annotations import GO_ID
+from swarm_nx_adapters.inputs.headings import SYMBOLS, WEIGHTS, headed, node_pair
 from swarm_nx_adapters.inputs.numerals import any_number, is_number
 
 Kind = Literal[
@@ -36,7 +37,6 @@ _MARKS: dict[bytes, Kind] = {
     rb"(?i)\bstring_protein_id\b": "aliases",
     rb"(?im)^!platform_table_begin": "symbols",
 }
-_SYMBOL_HEADINGS = "genesymbol", "symbol", "ilmngene", "geneassignment"
 # An edge list has a weight and a time at most, unless its headings say what it is.
 MOST_EDGE_COLUMNS, SAMPLE_COLUMNS = 5, 50
 
@@ -84,7 +84,7 @@ def _kind_of_table(grid: Grid) -> Kind:
         return "network"
     if len(numeric) <= 3 and (heads_groups(top) or heads_groups(grid.remark)):
         return "groups"
-    if not measured and headed(top[1:], _SYMBOL_HEADINGS):
+    if not measured and headed(top[1:], SYMBOLS):
         return "symbols"
     with_go = sum(bool(GO_ID.search("".join(row).upper())) for row in rows)
     if not measured and (3 * with_go > len(rows) or heads_annotations(top)):

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from swarm_nx.errors import option
 from swarm_nx_adapters.formats.graphs import read_edges
 from swarm_nx_adapters.formats.grid import Grid, open_grid
@@ -15,9 +17,17 @@ from swarm_nx_adapters.formats.rows import SAMPLE_ROWS
 from swarm_nx_adapters.formats.signatures import is_json_of_groups, kind_of_format
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.formats.table_writers import unguarded
-from swarm_nx_adapters.inputs.edges import is_missing
+from swarm_nx_adapters.inputs.edges import as_text
 from swarm_nx_adapters.inputs.groups import as_labelled
-from swarm_nx_adapters.inputs.headings import is_blank, plain_word
+from swarm_nx_adapters.inputs.headings import (
+    GROUPS,
+    MEMBERS,
+    NAMES,
+    OTHER_NAMES,
+    as_headings,
+    headed,
+    is_blank,
+)
 from swarm_nx_adapters.inputs.identifiers import counts_rows
 from swarm_nx_adapters.inputs.names import (
     check_names,
@@ -26,23 +36,15 @@ from swarm_nx_adapters.inputs.names import (
     note_lookalikes,
     whole_numbers,
 )
-from swarm_nx_adapters.inputs.numerals import NOT_AVAILABLE, SPREADSHEET_ERROR, is_number
+from swarm_nx_adapters.inputs.numerals import (
+    NOT_AVAILABLE,
+    SPREADSHEET_ERROR,
+    is_measured,
+    is_number,
+)
 from swarm_nx_adapters.inputs.table import Table, find_column, without_totals
 
-# The headings that other programs write, as plain words, the surest first.
-_NAMES = (
-    r"(node|vertex|protein|gene|orf|member|sample|cell|row|barcode)(id|name|symbol|barcode)?",
-    r"id|v?name",
-    r"names|sharedname|label",
-)
-_GROUPS = (
-    r"(communit(y|ie)|module|(mcl|glay|seurat|kmeans)?cluster|complex|group|class|partition)"
-    r"(s|id|name|label|number)?|modularityclass|(leiden|louvain|infomap|walktrap).*",
-    r"membership|comm|(active)?idents?|.*snnres\d+|modulecolou?rs?",
-    r"labels?",
-)
 _EXPORTED = {"community": "communities", "module": "modules"}
-_MEMBERS = r"members|proteins|genes|nodes|subunits.*"
 # Several groups in one cell: `0|2`, `0 2` as LFR writes, or a list as Python prints it.
 _SEVERAL = re.compile(r"\d+(( ?[|;] ?| )\d+)+|[\[{][-\d, ]*[\]}]")
 
@@ -76,7 +78,7 @@ class Wanted:
     column: str | None = None
     known: Collection[str] = ()
     """The names that the table should speak of."""
-    headings: Sequence[str] = _GROUPS
+    headings: Sequence[str] = GROUPS
     keyword: str = "group_column"
     """The option that gives `column`."""
     label: str | None = None
@@ -84,8 +86,8 @@ class Wanted:
 
     def is_standard(self, cells: list[str]) -> bool:
         """Whether a row has a heading that we know, or the one that was asked for."""
-        asked = [plain_word(self.column)] if self.column and not self.column.isdecimal() else []
-        found = _headed(cells, [*_NAMES, *self.headings, _MEMBERS, *asked])
+        known = *NAMES, *OTHER_NAMES, *self.headings, *MEMBERS, "label"
+        found = headed(cells, [*known, *as_headings(self.column)])
         return len(cells) > 1 and any(cells[column] not in self.known for column in found)
 
 
@@ -127,8 +129,8 @@ def from_declared(
 
 def heads_groups(cells: list[str]) -> bool:
     """Whether a header leaves no doubt that the table is one of groups."""
-    named, grouped = _headed(cells, [*_NAMES[:2], ""]), _headed(cells, [_GROUPS[0], "label"])
-    return bool((named and grouped) or (cells[1:] and _headed(cells, [_MEMBERS])))
+    named, grouped = headed(cells, [*NAMES, *OTHER_NAMES, ""]), headed(cells, [*GROUPS, "label"])
+    return bool((named and grouped) or (cells[1:] and headed(cells, MEMBERS)))
 
 
 def from_grid(grid: Grid, wanted: Wanted) -> Labelled:
@@ -140,7 +142,7 @@ def from_grid(grid: Grid, wanted: Wanted) -> Labelled:
     table = grid.table(header, grid.headings(header, wanted.is_standard))
     table = table if table.verbatim else without_totals(table)
     found = _from_table(table, text_columns(table, grid), grid.source, wanted)
-    if table.verbatim:
+    if table.verbatim and all(found.names):
         return found
     check_names(found.names, lambda row: found.lines[row] if found.lines else None, grid.source)
     return found._replace(names=whole_numbers(found.names, grid.source) or found.names)
@@ -167,45 +169,33 @@ def text_columns(table: Table, grid: Grid) -> list[list[str]]:
     return columns
 
 
-def _headed(header: Sequence[str], patterns: Sequence[str]) -> list[int]:
-    """The columns that match any of the patterns, in the patterns' order."""
-    words = list(enumerate(map(plain_word, header)))
-    return [i for pattern in patterns for i, word in words if re.fullmatch(pattern, word)]
-
-
 def _from_table(table: Table, columns: list[list[str]], source: Source, wanted: Wanted) -> Labelled:
     header, lines = table.header, table.frame.index.tolist()
-    if len(columns) < 2:
+    if table.width < 2:
         raise source.error("each row needs a name and its label. Add the other column.", lines[0])
     asked = None if wanted.column is None else table.find(wanted.column, wanted.keyword)
-    members = _headed(header, [_MEMBERS]) if not _headed(header, _NAMES[:1]) else []
+    members = [] if headed(header, NAMES) else headed(header, MEMBERS)
     if asked in members and len(members) > 1:  # as in CORUM, which lists them under several names
         members, asked = [asked], None
     key = members[0] if members else _name_column(table, columns, asked, wanted)
-    if header and header[0] in columns[0] and header in map(list, zip(*columns, strict=True)):
-        raise source.error("the header comes again. Remove it.", lines[columns[0].index(header[0])])
+    table.refuse_repeated_header(range(table.width))
     others = {i: column for i, column in enumerate(columns) if i != key and any(column)}
     if asked is not None:
         labels = columns[asked]
-    elif not members or _headed(header, wanted.headings[:1]):
-        labels = columns[
-            _group_column([*map(table.title, range(table.width))], others, source, wanted)
-        ]
+    elif not members or headed(header, wanted.headings):
+        labels = columns[_group_column(table.titles, others, source, wanted)]
     else:
         labels = list(map(str, lines))
     if members:
         rows = zip(_split(columns, key, header, source), labels, strict=True)
         listed = [(name, label) for names, label in rows for name in names]
         return Labelled([name for name, _ in listed], [label for _, label in listed])
-    if len(others) > 1 and key not in _headed(header, _NAMES[:1]):
+    if len(others) > 1 and key not in headed(header, NAMES):
         if table[key].is_numeric and not table[key].is_whole:
             raise source.error("no column holds names. Add one, headed `node`.")
         source.note(f"The names in {source.name} come from column {key + 1}.")
-    if (
-        header[:1] == [""]
-        and key == 1
-        and len(set(zip(columns[1], labels, strict=True))) < len(lines)
-    ):
+    repeats = len(set(zip(columns[key], labels, strict=True))) < len(lines)
+    if repeats and header[:1] == [""] and key == 1:
         raise source.error(
             "its rows have a cell more than its header. Name every column.", lines[0]
         )
@@ -214,19 +204,17 @@ def _from_table(table: Table, columns: list[list[str]], source: Source, wanted: 
 
 def _name_column(table: Table, columns: list[list[str]], asked: int | None, wanted: Wanted) -> int:
     """By the known names in it, else by its heading, else the first in which no name repeats."""
-    header = table.header
-    taken = _headed(header, wanted.headings[:-1]) if asked is None else [asked]
+    header, known = table.header, set(wanted.known)
+    taken = headed(header, wanted.headings) if asked is None else [asked]
     free = [i for i, cells in enumerate(columns) if i not in taken and any(cells)] or [0]
-    headed = [i for i in _headed(header, _NAMES) if i in free]
-    if _headed(header, ["label"]) and len(free) < 3 and not taken:
-        headed = [i for i in headed if i not in _headed(header, ["label"])]
-    known = set(wanted.known)
-    if known and any((matches := {i: len(known.intersection(columns[i])) for i in free}).values()):
-        return max([i for i in headed if matches[i]] or free, key=matches.__getitem__)
-    distinct = [i for i in free if len(free) == 1 or len(set(columns[i])) == len(columns[i])]
-    headed = [i for i in headed if plain_word(header[i]) != "label" or i in distinct]
-    if headed or not header:
-        return (headed or free)[0]
+    standard = [*sorted(headed(header, NAMES)), *headed(header, OTHER_NAMES)]
+    named = [i for i in standard if i in free]
+    if any((matches := {i: len(known.intersection(columns[i])) for i in free}).values()):
+        return max([i for i in named if matches[i]] or free, key=matches.__getitem__)
+    if named or not header:
+        return (named or free)[0]
+    distinct = [i for i in free if len(set(columns[i])) == len(table)]
+    distinct = [i for i in distinct if table[i].is_whole or not table[i].is_numeric]
     # pandas and R write their row numbers first, which give way to a column of words.
     counted = taken and is_blank(header[0]) and counts_rows(table.numbers([0]))[0]
     worded = [i for i in distinct if counted and not table[i].is_numeric]
@@ -241,28 +229,21 @@ def _group_column(
     holding = {i: cells for i, cells in columns.items() if wanted.label and wanted.label in cells}
     several, columns = len(columns) > 1, holding or columns
     usable = [i for i, cells in columns.items() if not any(map(is_measured, cells[:SAMPLE_ROWS]))]
-    tiers = [[i for i in _headed(titles, [words]) if i in usable] for words in wanted.headings]
     # A label that no two rows share is a name.
-    tiers[-1] = [i for i in tiers[-1] if len(set(map(str, columns[i]))) < len(columns[i])]
-    found = next(filter(None, tiers), usable if len(columns) == 1 else [])
-    if len(found) != 1 and len({_pattern(columns[i]) for i in found}) != 1:
+    shared = [i for i in usable if len(set(map(str, columns[i]))) < len(columns[i])]
+    found = (
+        [i for i in headed(titles, wanted.headings) if i in usable]
+        or [i for i in headed(titles, ["label"]) if i in shared]
+        or (usable if len(columns) == 1 else [])
+    )
+    # Columns that make the same groups, as a complex's id and its name do, are one choice.
+    if len({pd.factorize(pd.Index(map(str, columns[i])))[0].tobytes() for i in found}) != 1:
         listed = ", ".join(f"{title:.40}" for title in choices[:30]) or "(there are none)"
         problem = f"which holds the groups? Give {option(wanted.keyword)} one of: {listed}."
         raise source.question(problem, wanted.keyword, choices)
     if several:
         source.note(f"The groups of {source.name} come from {titles[found[0]]!r:.60}.")
     return found[0]
-
-
-def is_measured(cell: Any) -> bool:
-    """A fraction below 1, or one with three decimals or more. `1.2` may be a subcluster."""
-    return re.fullmatch(r"-?\d*[.,]\d*[1-9]\d\d+|-?0[.,]\d*[1-9]\d*", str(cell)) is not None
-
-
-def _pattern(labels: Sequence[Any]) -> tuple[int, ...]:
-    """The same for columns that make the same groups, as a complex's id and its name do."""
-    seen: dict[str, int] = {}
-    return tuple(seen.setdefault(str(label), len(seen)) for label in labels)
 
 
 def _labels_in(text: str) -> list[str]:
@@ -279,7 +260,7 @@ def _split(
     columns: list[list[str]], key: int, header: list[str], source: Source
 ) -> list[list[str]]:
     """Each cell's members. A column of sizes tells what parts them."""
-    cells, sizes = columns[key], [columns[i] for i in _headed(header, ["size"])]
+    cells, sizes = columns[key], [columns[i] for i in headed(header, ["size"])]
     if header[0] in ("community", "module") and header[key - 1 : key + 1] == ["size", "members"]:
         return [cell.split("|") for cell in cells]
     for mark in [*(mark for mark in "|;," if any(mark in cell for cell in cells)), None]:
@@ -312,4 +293,4 @@ def _from_graph(source: Source, wanted: Wanted) -> Labelled:
         cells = columns[_group_column(titles, others, source, wanted)]
     else:
         cells = columns[find_column(wanted.column, titles, len(titles), wanted.keyword, source)]
-    return Labelled(names, ["" if is_missing(x) else str(x) for x in cells], numbered=bool(ours))
+    return Labelled(names, list(map(as_text, cells)), numbered=bool(ours))

@@ -1,7 +1,6 @@
 """A matrix as a graph: a square of nodes by nodes, or one side by the other."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -87,17 +86,11 @@ def _square_part(table: Table) -> Table:
         return table
     for place in (c for c in range(table.width) if not table.parsed[c]):
         if len(names := set(table[place].names)) == len(table) and names <= set(table.header):
-            kept = [
-                place,
-                *(c for c, name in enumerate(table.header) if name in names and c != place),
-            ]
-            if others := [table.title(c) for c in sorted(set(range(table.width)) - set(kept))]:
-                table.origin.change(
-                    f"Left out columns that are no nodes: {', '.join(others):.200}."
-                )
-            return replace(
-                table, frame=table.frame.iloc[:, kept], header=[*map(table.heading, kept)]
-            )
+            nodes = [c for c, name in enumerate(table.header) if name in names and c != place]
+            if others := sorted(set(range(table.width)) - {place, *nodes}):
+                shown = ", ".join(map(table.titles.__getitem__, others))
+                table.origin.change(f"Left out columns that are no nodes: {shown:.200}.")
+            return table.only([place, *nodes])
     return table
 
 
@@ -105,9 +98,7 @@ def _cells(table: Table, named: bool) -> Floats:
     """With 0 for a gap."""
     columns = range(named, table.width)
     for column in (c for c in columns if not table.parsed[c]):
-        if stray := table[column].first_stray():
-            problem = f"{stray[1]!r:.60} in column {column + 1} is not a number. Fix or empty it."
-            raise table.origin.error(problem, table.frame.index[stray[0]])
+        table[column].refuse_text("Fix or empty it.")
     values = table.numbers(columns)
     return np.where(np.isnan(values), 0, values)
 
@@ -125,12 +116,11 @@ def _joins_two_sides(cells: Floats) -> bool:
     return bool(undirected or not (linked.any(axis=0) & linked.any(axis=1)).any())
 
 
-def _column_order(rows: list[str], columns: list[str], origin: Origin) -> list[int]:
+def _column_order(rows: list[str], columns: list[str], origin: Origin) -> np.ndarray:
     _check_unique(columns, "columns", origin)
     if odd := set(rows) ^ set(columns):
         raise origin.error(f"{min(odd)!r:.60} needs both a row and a column. Spell them alike.")
-    place = {name: number for number, name in enumerate(columns)}
-    return [place[name] for name in rows]
+    return pd.Index(columns).get_indexer(rows)
 
 
 def _check_unique(names: list[str], what: str, origin: Origin) -> None:

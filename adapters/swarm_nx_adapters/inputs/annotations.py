@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # The three roots of the Gene Ontology. As annotations they mean "unknown".
 ROOTS = frozenset({"GO:0008150", "GO:0003674", "GO:0005575"})
 COMPONENT = "C"
+GO_ID = re.compile(r"GO:\d{7}")
 
 
 class Annotations(dict[Any, set[str]]):
@@ -107,7 +108,7 @@ def split_terms(text: str) -> list[str]:
 
     Commas part ids of one form, such as `ko00010,ko00020`, but not the words of a name.
     """
-    if found := re.findall(r"GO:\d{7}", text):
+    if found := GO_ID.findall(text):
         return found
     terms = []
     for part in re.split(r"[|;]", text):

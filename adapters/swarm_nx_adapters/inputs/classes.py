@@ -9,8 +9,9 @@ import pandas as pd
 
 from swarm_nx.errors import Change
 from swarm_nx.kernels.jit import Floats
+from swarm_nx_adapters.inputs.numerals import NOT_AVAILABLE
 
-NO_CLASS = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", ".", "nd", "n.d."])
+NO_CLASS = NOT_AVAILABLE | {"null", "?", ".", "nd", "n.d."}
 _TRUTH = {"true": "1", "false": "0"}
 
 

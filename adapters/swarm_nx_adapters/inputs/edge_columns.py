@@ -60,7 +60,7 @@ def _layer_column(table: Table, keyword: str) -> int:
     if name := headings.layer_heading(table.header):
         return table.header.index(name)
     problem = f"which column holds each edge's layer or time? Give {option(keyword)}."
-    raise table.question(problem, keyword, map(table.title, range(table.width)))
+    raise table.question(problem, keyword, table.titles)
 
 
 def _node_columns(table: Table, given: list[int | None], taken: list[int | None]) -> list[int]:
@@ -169,8 +169,7 @@ def _is_clock(column: Column) -> bool:
 
 
 def _which_nodes(table: Table, problem: str) -> Question:
-    choices = map(table.title, range(table.width))
-    return table.question(f"{problem} Give {NAME_ENDS}.", "source_column", choices)
+    return table.question(f"{problem} Give {NAME_ENDS}.", "source_column", table.titles)
 
 
 def _which_pair(table: Table, first: list[int], rival: tuple[int, int]) -> Question:
@@ -195,17 +194,13 @@ def _weight_column(table: Table, taken: list[int | None], options: EdgeOptions) 
         doubtful = named or [c for c in numeric if _could_weigh(table, c)]
     else:
         after = [c for c in numeric if c > max(end for end in taken[:2] if end is not None)]
-        if (
-            len(
-                untimed := [c for c in after if not (_holds_times(table[c]) or _is_clock(table[c]))]
-            )
-            == 1
-        ):
+        untimed = [c for c in after if not (_holds_times(table[c]) or _is_clock(table[c]))]
+        if len(untimed) == 1:
             return untimed[0]
         doubtful = untimed or after
     if not doubtful:
         return None
-    choices = list(map(table.title, doubtful))
+    choices = list(map(table.titles.__getitem__, doubtful))
     or_not = "" if options.needs_weights else f", or {option('unweighted', True)}"
     raise table.question(
         f"{table.named(doubtful[0])} holds numbers, which may or may not be weights. Give "

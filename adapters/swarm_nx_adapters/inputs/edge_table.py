@@ -64,9 +64,7 @@ def _from_rows(table: Table, roles: Roles, options: EdgeOptions) -> RawGraph:
     kept = {table.heading(c): _values(table[c]) for c in others if table.heading(c)}
     raw = replace(raw, edge_attributes={name: x for name, x in kept.items() if name != "weight"})
     if layer is not None:
-        if "" in table[layer].names:
-            line = table.frame.index[table[layer].texts().index("")]
-            raise table.origin.error("the layer or time is missing. Fill it in.", line)
+        table[layer].refuse_empty("the layer or time is missing. Fill it in.")
         attributes = raw.edge_attributes | {LAYER: _values(table[layer])}
         raw = replace(raw, edge_attributes=attributes, has_layers=True)
     for column in others if options.directed is None and table.header else ():
@@ -86,11 +84,7 @@ def _with_nodes(table: Table, ends: list[int]) -> RawGraph:
     note_lookalikes(origin, names)
     if gaps := GAPS.intersection(names):
         origin.note(f"{min(gaps)} is a node like the others. If it marks a gap, remove its rows.")
-    headings = [table.heading(end) for end in ends]
-    if headings[0] in one.names and headings[1] in other.names:
-        again = (one.by_row(one.names) == headings[0]) & (other.by_row(other.names) == headings[1])
-        if again.any() and headings[0] not in other.names:
-            raise origin.error("the header comes again. Remove it.", lines[again.argmax()])
+    table.refuse_repeated_header(ends)
     listed = all(x[-1] == ":" for x in one.names) or all(x[0] in "([{" for x in one.names)
     if listed and not _shared_nodes(len(names), sources, targets).any():
         raise origin.error("its names hold the brackets or colons of a list. Remove them.")
@@ -100,9 +94,7 @@ def _with_nodes(table: Table, ends: list[int]) -> RawGraph:
 
 def weights_in(column: Column) -> np.ndarray:
     table, remedy = column.table, f"Fix the cell, or give {option('unweighted', True)}."
-    if stray := column.first_stray():
-        problem = f"{stray[1]!r:.60} in column {column.place + 1} is not a number. {remedy}"
-        raise table.origin.error(problem, table.frame.index[stray[0]])
+    column.refuse_text(remedy)
     if (missing := np.isnan(column.numbers)).any():
         line = table.frame.index[missing.argmax()]
         raise table.origin.error(f"the weight is missing. {remedy}", line)

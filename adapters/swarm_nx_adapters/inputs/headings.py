@@ -17,6 +17,21 @@ WEIGHTS = "weight", "score", "count", "value", "rating", "correlation", "combine
 TIMES = "time", "timestamp", "datetime", "date", "day", "week", "month", "year"
 LAYERS = "layer", "slice", "snapshot", "wave", "period", "relation", "type", "edgetype", *TIMES
 SIGN = "sign"
+_THINGS = "node", "vertex", "protein", "gene", "orf", "member", "sample", "cell", "row", "barcode"
+_KINDS = "community", "module", "cluster", "complex", "group", "class", "partition"
+# In a table of groups: the members' names, the surest first, their group, and lists of members.
+NAMES = tuple(thing + end for thing in _THINGS for end in ("", "id", "name", "symbol"))
+OTHER_NAMES = "id", "name", "vname", "names", "sharedname"
+GROUPS = (
+    *(kind + end for kind in _KINDS for end in ("", "id", "name", "label")),
+    "communities", "modules", "clusters", "groups", "membership", "modularityclass", "leiden",
+    "louvain", "seuratclusters", "ident", "mclcluster", "glaycluster", "modulecolors",
+)  # fmt: skip
+MEMBERS = (
+    "members", "proteins", "genes", "nodes", "subunits", "subunitsuniprotids", "subunitsuniprotid",
+    "subunitsentrezids", "subunitsgenename",
+)  # fmt: skip
+SYMBOLS = "genesymbol", "symbol", "ilmngene", "geneassignment"
 # What spreadsheets call their closing rows.
 SUMS, MEANS = ("total", "totals", "grandtotal", "sum"), ("mean", "average", "avg")
 # Beside a third, as in `protein1,protein2,protein3`, two of those head measurements.
@@ -36,6 +51,11 @@ def headed(header: Sequence[str], words: Collection[str]) -> list[int]:
     """The columns under any of the words, in the order of the words."""
     plain = list(map(plain_word, header))
     return [column for word in words for column, own in enumerate(plain) if own == word]
+
+
+def as_headings(*given: object) -> list[str]:
+    """The columns that options name, as plain words. A number counts columns, and heads none."""
+    return [plain_word(str(name)) for name in given if name and not str(name).isdecimal()]
 
 
 def node_pair(header: Sequence[str]) -> list[int] | None:

@@ -90,11 +90,11 @@ def _whole_identifiers(table: Table, numeric: list[int]) -> set[int]:
     elif len(table) < FEWEST_COUNTED:
         in_order = len(table) >= FEWEST_IN_ORDER and (np.diff(values[:, :1], axis=0) == 1).all()
         counters = [0] if 0 in counters and in_order else []
-    return {*counters, *(c for c in whole.tolist() if table.header and _is_headed(table, c))}
+    return {*counters, *_under_id(table, whole.tolist())}
 
 
-def _is_headed(table: Table, column: int) -> bool:
-    return heads_identifiers(table.heading(column))
+def _under_id(table: Table, columns: list[int]) -> list[int]:
+    return [c for c in columns if table.header and heads_identifiers(table.header[c])]
 
 
 def _naming_column(table: Table, identifiers: list[int]) -> int | None:
@@ -108,7 +108,7 @@ def _naming_column(table: Table, identifiers: list[int]) -> int | None:
     if 0 in fitting:
         counter = bool(table.header) and is_blank(table.heading(0)) and table[0].is_whole
         return 1 if counter and 1 in unique else 0
-    by_heading = [c for c in fitting if table.header and _is_headed(table, c)]
+    by_heading = _under_id(table, fitting)
     found = [c for c in by_heading if c in unique] or by_heading or unique
     return found[0] if by_heading or len(found) == 1 else None
 

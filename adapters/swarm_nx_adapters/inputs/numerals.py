@@ -60,6 +60,11 @@ def is_number(cell: str) -> bool:
     return (value := any_number(cell)) == value
 
 
+def is_measured(cell: object) -> bool:
+    """A fraction below 1, or one with three decimals or more. `1.2` may be a label."""
+    return re.fullmatch(r"-?\d*[.,]\d*[1-9]\d\d+|-?0[.,]\d*[1-9]\d*", str(cell)) is not None
+
+
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The marks that some cell proves. `1,5` does, but `1,234` could be either."""
     marks: set[str] = set()

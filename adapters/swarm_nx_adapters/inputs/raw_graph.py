@@ -87,7 +87,7 @@ def settle(raw: RawGraph, origin: Origin, options: EdgeOptions) -> EdgeList:
     if raw.repeats_are_reports:
         raw = raw.take(_best_reports(keys, raw.weights, origin))
     elif not raw.declares_edges or directed != raw.directed:
-        kept = _without_copies(keys, backward, raw, origin)
+        kept = _without_copies(keys, backward, (sources, targets), raw, origin)
         raw = raw if kept is None else raw.take(kept)
     weighted_by = None if raw.weights is None else raw.weights_from
     line = reading_line(len(raw.sources), directed, raw.read_from or origin.name, weighted_by)
@@ -176,36 +176,29 @@ def _best_reports(keys: np.ndarray, weights: np.ndarray | None, origin: Origin) 
 
 
 def _without_copies(
-    keys: np.ndarray, backward: np.ndarray, raw: RawGraph, origin: Origin
+    keys: np.ndarray, backward: np.ndarray, ends: tuple[Any, Any], raw: RawGraph, origin: Origin
 ) -> np.ndarray | None:
     """The rows to keep, if not all. A repeat is a parallel edge, unless each has its mirror."""
     ordered = np.sort(keys)
     repeats = int((ordered[1:] == ordered[:-1]).sum())
     if not repeats:
         return None
-    amounts = np.ones(len(keys)) if raw.weights is None else raw.weights
     # A table's repeated rows are events. Elsewhere, each edge twice is a careless conversion.
     if not raw.read_from and 2 * repeats == len(keys) > 4:
+        amounts = np.ones(len(keys)) if raw.weights is None else raw.weights
         first, second = np.argsort(keys, kind="stable").reshape(-1, 2).T
         if (keys[first] == keys[second]).all() and (amounts[first] == amounts[second]).all():
             origin.change("Every edge is listed twice, and counts once.")
             return np.sort(first)
-    forward = ~backward & (keys >> 32 != keys & 0xFFFFFFFF)
-    if forward.sum() == backward.sum() > 0:
-        forth, back = (np.flatnonzero(rows) for rows in (forward, backward))
-        forth, back = (rows[np.lexsort([amounts[rows], keys[rows]])] for rows in (forth, back))
-        if (keys[forth] == keys[back]).all() and np.allclose(
-            amounts[forth], amounts[back], ROUNDING, 0
-        ):
-            origin.change(
-                "Every edge is listed in both directions, and counts once; "
-                f"{option('directed', True)} keeps them apart."
-            )
-            if repeats > len(back):
-                origin.change(
-                    f"{repeats - len(back):,} edges repeat a pair, and add to its weight."
-                )
-            return np.flatnonzero(~backward)
+    mirrors = int(backward.sum())
+    if mirrors == (ends[0] < ends[1]).sum() > 0 and are_mirrored(*ends, raw.weights):
+        origin.change(
+            "Every edge is listed in both directions, and counts once; "
+            f"{option('directed', True)} keeps them apart."
+        )
+        if repeats > mirrors:
+            origin.change(f"{repeats - mirrors:,} edges repeat a pair, and add to its weight.")
+        return np.flatnonzero(~backward)
     arcs = np.sort(keys << 1 | backward)
     replies = repeats - int((arcs[1:] == arcs[:-1]).sum())
     apart = f" {replies:,} pairs go both ways; {option('directed', True)} keeps those apart."
@@ -213,6 +206,17 @@ def _without_copies(
         f"{repeats:,} rows repeat a pair, and add to its weight.{apart if replies else ''}"
     )
     return None
+
+
+def are_mirrored(sources: np.ndarray, targets: np.ndarray, weights: Any = None) -> bool:
+    """Whether each edge is listed as often from one end as from the other, at the same weight."""
+    u, v = sources.astype(np.int64), targets.astype(np.int64)
+    forth, back = u << 32 | v, v << 32 | u
+    same = np.array_equal(np.sort(forth), np.sort(back))
+    if not same or weights is None:
+        return same
+    there, here = (weights[np.lexsort([weights, keys])] for keys in (forth, back))
+    return np.allclose(there, here, ROUNDING, 0, equal_nan=True)
 
 
 def side_attribute(n_first: int, n_second: int) -> dict[str, Sequence[Any]]:

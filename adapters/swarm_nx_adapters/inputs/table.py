@@ -56,9 +56,10 @@ class Table:
     def heading(self, place: int) -> str:
         return self.header[place] if self.header else ""
 
-    def title(self, place: int) -> str:
-        """What an option calls the column: its heading, or else its number from 1."""
-        return self.heading(place) or str(place + 1)
+    @property
+    def titles(self) -> list[str]:
+        """What an option calls each column: its heading, or else its number from 1."""
+        return [self.heading(place) or str(place + 1) for place in range(self.width)]
 
     def named(self, place: int) -> str:
         """What a note calls it."""
@@ -68,6 +69,10 @@ class Table:
         """Its first cells as text."""
         return [as_text(cell).strip() for cell in self.frame.iloc[place, : SHOWN_COLUMNS + 1]]
 
+    def only(self, places: list[int]) -> "Table":
+        header = [self.header[place] for place in places] if self.header else []
+        return replace(self, frame=self.frame.iloc[:, places], header=header)
+
     def find(self, wanted: Hashable, keyword: str) -> int:
         return find_column(wanted, self.header, self.width, keyword, self.origin)
 
@@ -76,6 +81,15 @@ class Table:
         return self.origin.question(
             problem, keyword, choices, [*filter(None, [self.header]), *rows]
         )
+
+    def refuse_repeated_header(self, places: Sequence[int]) -> None:
+        """As where files were joined. A heading that is a name in another column may be meant."""
+        first = self.heading(places[0])
+        if first and first in self[places[0]].names and first not in self[places[-1]].names:
+            again = np.all([self[c].by_row(self[c].names) == self.heading(c) for c in places], 0)
+            if again.any():
+                line = self.frame.index[again.argmax()]
+                raise self.origin.error("the header comes again. Remove it.", line)
 
     @cached_property
     def parsed(self) -> np.ndarray:
@@ -210,6 +224,15 @@ class Column:
             )
         row = int(self.is_text.argmax())
         return (row, self.names[self.distinct[0][row]]) if self.is_text[row] else None
+
+    def refuse_text(self, remedy: str) -> None:
+        if stray := self.first_stray():
+            problem = f"{stray[1]!r:.60} in column {self.place + 1} is not a number. {remedy}"
+            raise self.table.origin.error(problem, self.cells.index[stray[0]])
+
+    def refuse_empty(self, problem: str) -> None:
+        if "" in self.names:
+            raise self.table.origin.error(problem, self.cells.index[self.texts().index("")])
 
 
 def find_column(

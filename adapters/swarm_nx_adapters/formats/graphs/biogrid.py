@@ -6,7 +6,6 @@ from swarm_nx_adapters.formats.graphs.interactions import (
     Report,
     end_columns,
     from_reports,
-    header_of,
     standard_column,
 )
 from swarm_nx_adapters.formats.grid import open_grid
@@ -21,14 +20,15 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
 
 def _reports(source: Source, options: GraphOptions) -> Iterator[Report]:
     grid = open_grid(source, options)
-    header, skip = header_of(grid, "biogridinteractionid")
+    header, skip = grid.format_header(["biogridinteractionid"])
     symbols = "Official Symbol Interactor A", "Official Symbol Interactor B"
     columns = end_columns(grid, header, options, *symbols)
     # Counted from 0, TAB2 and TAB3 have these columns in the same places.
-    system = standard_column(header, "experimentalsystemtype", 12)
-    ids = [standard_column(header, f"biogrididinteractor{x}", i) for i, x in enumerate("ab", 3)]
+    system = standard_column(header, ["experimentalsystemtype"], 12)
+    ids = [standard_column(header, [f"biogrididinteractor{x}"], i) for i, x in enumerate("ab", 3)]
     taxa = [
-        standard_column(header, f"organism(id)?interactor{x}", i) for i, x in enumerate("ab", 15)
+        standard_column(header, [f"organismidinteractor{x}", f"organisminteractor{x}"], i)
+        for i, x in enumerate("ab", 15)
     ]
     organisms: set[str] = set()
     for line, cells in grid.rows(skip, max(*columns, system, *ids, *taxa) + 1):

@@ -3,16 +3,14 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from swarm_nx.errors import option
 from swarm_nx_adapters.formats.grid import MAX_TITLES, Grid, open_grid, read_table
 from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.signatures import PLAIN
 from swarm_nx_adapters.formats.source import Source
 from swarm_nx_adapters.inputs.edge_table import from_table
-from swarm_nx_adapters.inputs.headings import node_pair, plain_word
-from swarm_nx_adapters.inputs.raw_graph import RawGraph
+from swarm_nx_adapters.inputs.headings import as_headings, headed, node_pair
+from swarm_nx_adapters.inputs.raw_graph import RawGraph, are_mirrored
 
 _NETWORKX_DATA = re.compile(r"(?m)[ \t,;]\{(\}|'\w+': .*\})$")
 # The first comments of KONECT's and SNAP's files.
@@ -28,23 +26,22 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     if _NETWORKX_DATA.search(text, 0, 10_000):
         text = _with_bare_weights(source)
         options = replace(options, header=bool(options.header))
-    given = (
-        options.source_column,
-        options.target_column,
-        options.weight_column,
-        options.layer_column,
+    named = as_headings(
+        options.source_column, options.target_column, options.weight_column, options.layer_column
     )
-    named = {plain_word(str(name)) for name in given if name and not str(name).isdecimal()}
 
     def is_standard(cells: list[str]) -> bool:
-        return bool(node_pair(cells) or named.intersection(map(plain_word, cells)))
+        return bool(node_pair(cells) or headed(cells, named))
 
     grid = _without_counts(_from_its_header(open_grid(source, options, text=text)))
     if form and options.header is None and not is_standard(grid.remark):
         grid = replace(grid, options=replace(options, header=is_standard(grid.top)))
     raw = from_table(read_table(grid, is_standard), options)
     # SNAP calls a graph directed also where it only lists each edge from both ends.
-    if options.directed is None and (form == "asym" or (form == "Directed" and not _mirrors(raw))):
+    says_arcs = form == "asym" or (
+        form == "Directed" and not are_mirrored(raw.sources, raw.targets)
+    )
+    if options.directed is None and says_arcs:
         source.note(
             f"{source.name} says it is directed; {option('directed', False)} overrides that."
         )
@@ -82,11 +79,6 @@ def _without_counts(grid: Grid) -> Grid:
         f"{option('header', False)} makes it an edge."
     )
     return replace(grid, head=grid.head[1:], options=replace(grid.options, header=False))
-
-
-def _mirrors(raw: RawGraph) -> bool:
-    u, v = raw.sources.astype(np.int64), raw.targets.astype(np.int64)
-    return np.array_equal(np.sort(u << 32 | v), np.sort(v << 32 | u))
 
 
 def _with_bare_weights(source: Source) -> str:

@@ -1,6 +1,5 @@
 """What the formats of the interaction databases share."""
 
-import re
 from collections.abc import Iterable, Sequence
 from sys import intern
 from typing import Any
@@ -9,7 +8,7 @@ from swarm_nx.errors import option
 from swarm_nx_adapters.formats.grid import Grid
 from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.inputs.headings import plain_word
+from swarm_nx_adapters.inputs.headings import headed
 from swarm_nx_adapters.inputs.names import encode_names
 from swarm_nx_adapters.inputs.raw_graph import RawGraph
 from swarm_nx_adapters.inputs.table import find_column
@@ -18,18 +17,9 @@ from swarm_nx_adapters.inputs.table import find_column
 Report = tuple[list[str], bool, Any]
 
 
-def header_of(grid: Grid, heading: str | tuple[str, ...]) -> tuple[list[str], int]:
-    """The column names, told by a `heading` or in a comment, and how many rows they take."""
-    headed = any(plain_word(cell).startswith(heading) for cell in grid.top)
-    if headed if grid.options.header is None else grid.options.header:
-        return grid.top, 1
-    return grid.remark, 0
-
-
-def standard_column(header: list[str], heading: str, otherwise: int) -> int:
-    """The column whose name as a plain word matches, so that columns may be moved."""
-    words = map(plain_word, header)
-    return next((i for i, word in enumerate(words) if re.fullmatch(heading, word)), otherwise)
+def standard_column(header: list[str], words: Sequence[str], otherwise: int) -> int:
+    """By its heading, so that columns may be moved, or else by its place in the format."""
+    return (headed(header, words) or [otherwise])[0]
 
 
 def end_columns(grid: Grid, header: list[str], options: GraphOptions, *usual: str) -> list[int]:

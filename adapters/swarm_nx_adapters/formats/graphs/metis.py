@@ -7,7 +7,7 @@ import numpy as np
 from swarm_nx.errors import option
 from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
-from swarm_nx_adapters.inputs.raw_graph import RawGraph
+from swarm_nx_adapters.inputs.raw_graph import RawGraph, are_mirrored
 
 _HEADER = re.compile(r"(\d{1,18})\s+(\d{1,18})(?:\s+([01]{1,3})(?:\s+(\d{1,4}))?)?")
 _OTHERWISE = f"If this is an edge list and not METIS, give {option('format', 'csv')}."
@@ -45,28 +45,18 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
         degrees.append(len(row))
         neighbours += row
     sources, targets = np.repeat(np.arange(n), degrees), np.array(neighbours, np.int64) - 1
-    once = _each_edge_once(sources, targets, np.array(weights), int(header[2]), source)
+    values, once = np.array(weights) if weighted else None, sources <= targets
+    if not are_mirrored(sources, targets):
+        raise source.error(f"some edge is listed at only one of its ends. {_OTHERWISE}")
+    if weighted and not are_mirrored(sources, targets, values):
+        raise source.error("some edge has another weight at each of its ends. Give it one.")
+    # Programs differ in how they count a self-loop.
+    if (declared := int(header[2])) not in (once.sum(), len(sources) // 2):
+        raise source.error(f"it declares {declared:,} edges, but lists {once.sum():,}. Fix it.")
     return RawGraph(
         [str(node) for node in range(1, n + 1)],
         sources[once],
         targets[once],
-        np.array(weights)[once] if weighted else None,
+        None if values is None else values[once],
         lines=np.array([number for number, _ in rows[:n]])[sources[once]],
     )
-
-
-def _each_edge_once(
-    sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, declared: int, source: Source
-) -> np.ndarray:
-    forth, back = sources << 32 | targets, targets << 32 | sources
-    if not np.array_equal(np.sort(forth), np.sort(back)):
-        raise source.error(f"some edge is listed at only one of its ends. {_OTHERWISE}")
-    if len(weights):
-        there, here = (weights[np.lexsort([weights, keys])] for keys in (forth, back))
-        if not np.array_equal(there, here, equal_nan=True):
-            raise source.error("some edge has another weight at each of its ends. Give it one.")
-    once = sources <= targets
-    # Programs differ in how they count a self-loop.
-    if declared not in (once.sum(), len(sources) // 2):
-        raise source.error(f"it declares {declared:,} edges, but lists {once.sum():,}. Fix it.")
-    return once

@@ -7,7 +7,6 @@ from swarm_nx_adapters.formats.graphs.interactions import (
     Report,
     end_columns,
     from_reports,
-    header_of,
     standard_column,
 )
 from swarm_nx_adapters.formats.graphs.records import typed
@@ -19,12 +18,12 @@ from swarm_nx_adapters.inputs.raw_graph import RawGraph
 
 # By heading, and the standard's place for each, counted from 0.
 _COLUMNS = {
-    "ids?interactora": 0,
-    "ids?interactorb": 1,
-    "interactiondetectionmethods?": 6,
-    "interactiontypes?": 11,
-    "confidence(value|score)s?": 14,
-    "negative": 35,
+    ("idsinteractora", "idinteractora"): 0,
+    ("idsinteractorb", "idinteractorb"): 1,
+    ("interactiondetectionmethods", "interactiondetectionmethod"): 6,
+    ("interactiontypes", "interactiontype"): 11,
+    ("confidencevalues", "confidencevalue", "confidencescores", "confidencescore"): 14,
+    ("negative",): 35,
 }
 # The genetic branch of PSI-MI's interaction types, old and new, by number or by name.
 _GENETIC = re.compile(
@@ -43,7 +42,7 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
 
 def _reports(source: Source, options: GraphOptions) -> Iterator[Report]:
     grid = open_grid(source, options)
-    header, skip = header_of(grid, ("idsinteractor", "idinteractor"))
+    header, skip = grid.format_header(("idsinteractora", "idinteractora"))
     a, b, method, kind, confidence, denial = (standard_column(header, *x) for x in _COLUMNS.items())
     columns = end_columns(grid, header, options, str(a + 1), str(b + 1))
     if not header and not any(map(_is_standard, grid.sample())):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from swarm_nx.errors import option
-from swarm_nx_adapters.formats.graphs.interactions import end_columns, header_of, standard_column
+from swarm_nx_adapters.formats.graphs.interactions import end_columns, standard_column
 from swarm_nx_adapters.formats.grid import open_grid
 from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.source import Source
@@ -21,10 +21,10 @@ PIECE_SIZE = 2**24
 
 def parse(source: Source, options: GraphOptions) -> RawGraph:
     grid = open_grid(source, options)
-    header, skip = header_of(grid, ("protein1", "node1"))
+    header, skip = grid.format_header(("protein1", "node1"))
     if len(header) < 3:
         raise source.error("STRING's header must stand just above its rows. Remove other lines.")
-    usual = (str(standard_column(header, f"(protein|node){n}", n - 1) + 1) for n in (1, 2))
+    usual = (str(standard_column(header, [f"protein{n}", f"node{n}"], n - 1) + 1) for n in (1, 2))
     ends = end_columns(grid, header, options, *usual)
     combined, score = (
         find_column(name or "combined_score", header, len(header), "weight_column", source)
@@ -41,9 +41,7 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
         n_rows += len(table)
         kept, pair = (scores < 0) | (scores >= least), []
         for column in (table[end] for end in ends):
-            if "" in column.names:
-                line = lines[column.texts().index("")]
-                raise source.error("a name is missing. Each row needs two proteins.", line)
+            column.refuse_empty("a name is missing. Each row needs two proteins.")
             used, codes = np.unique(column.distinct[0][kept], return_inverse=True)
             numbers = [known.setdefault(column.names[code], len(known)) for code in used]
             pair.append(np.array(numbers, np.uint32)[codes])

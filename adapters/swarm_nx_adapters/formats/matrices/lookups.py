@@ -10,11 +10,11 @@ from swarm_nx_adapters.formats.matrices.plain import MatrixFile
 from swarm_nx_adapters.formats.rows import cell_at
 from swarm_nx_adapters.formats.signatures import PARQUET, WORKBOOK
 from swarm_nx_adapters.formats.source import FilePath, open_source
-from swarm_nx_adapters.inputs.headings import headed, plain_word
+from swarm_nx_adapters.inputs.headings import SYMBOLS, headed, plain_word
 from swarm_nx_adapters.inputs.names import clean_name
 
-_SYMBOL_COLUMNS = "genesymbol", "symbol", "ilmngene", "geneassignment", "genename", "gene", "orf"
-_SAMPLE_GROUPS = "group|condition|class|stage|status", "treatment|diagnosis|label"
+_SYMBOL_COLUMNS = *SYMBOLS, "genename", "gene", "orf"
+_SAMPLE_GROUPS = "group", "condition", "class", "stage", "status", "treatment", "diagnosis"
 
 
 def read_symbols(path: FilePath, encoding: str | None = None) -> dict[str, str]:
