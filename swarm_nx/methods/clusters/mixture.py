@@ -93,7 +93,7 @@ class Mixtures:
         placed = self.placed(self.sample)
         self.extents = np.ptp(placed, axis=0) + 2 * np.sqrt(self.blur.diagonal())
         self.is_tame = (np.abs(placed - tame) < 3 * spread).all(axis=1)
-        self.rows = self._rows(self.sample)
+        self.rows, self.has_gaps = self._rows(self.sample), bool(missing.any())
         # Answers of yes or no have no shape: that they go together is what makes a class.
         self.has_shape = bool(levels.max() > 2)
 
@@ -118,7 +118,9 @@ class Mixtures:
     def best_of(self, k: int, more_starts: int) -> Fit:
         """Starts are by turns in the table's own proportions, and with every axis equally wide."""
         fits: list[Fit] = []
-        for number in range(self.budget.starts + more_starts if k > 1 else 1):
+        # A start that rests on guesses is less sure.
+        starts = self.budget.starts + max(more_starts, int(self.has_gaps))
+        for number in range(starts if k > 1 else 1):
             points, rng = self.spaces[number % 2], self.run.rng(Stream.MIXTURE, k, number)
             start = kmeans(points, merged_seeds(points, k, rng), 10, 2).labels
             fits += self._grown_from(start, k)
