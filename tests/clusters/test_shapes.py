@@ -84,6 +84,18 @@ def test_noise_is_one_cloud(kind):
     assert len(particle_clusters(table, 4, seed=0)) == 4
 
 
+@pytest.mark.parametrize("kind", NOISE)
+def test_gaps_make_no_clusters_in_noise(kind):
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(NOISE[kind](rng)).add_prefix("q").iloc[:, -3:]
+    assert len(particle_clusters(table.mask(rng.random(table.shape) < 0.1), seed=0)) == 1
+
+
+def test_a_choice_that_was_cut_short_claims_no_cloud():
+    found = particle_clusters(cigars()[0], shape="elliptical", time_limit=1e-9)
+    assert "cut short" in found.notes[-1] and "form one cloud" not in str(found.summary())
+
+
 def test_columns_that_are_constant_or_follow_from_others_do_no_harm():
     table, truth = cigars()
     found = particle_clusters(table.assign(total=table.x + table.y, same=1e6), seed=0)

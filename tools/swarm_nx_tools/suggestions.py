@@ -88,8 +88,10 @@ def _for_table(found: "Survey", read: dict[str, Any]) -> Iterator[Advice]:
         yield Advice("select", from_structures, "predict a column from the structures")
     logged = read | found.assumed | ({"log2": True} if facts["looks_unlogged"] else {})
     whole = {"drop_missing": True} if facts["gaps"] else {}
+    if facts["rows"] > 2:
+        readable = whole if facts["stray_columns"] else {}  # Clusters take gaps, but no stray text.
+        yield Advice("clusters", logged | readable, "groups of similar rows")
     if facts["rows"] - facts["rows_with_gaps"] > 2:
-        yield Advice("clusters", logged | whole, "groups of similar rows")
         nearest = {"neighbors": 15} | ({"metric": "correlation"} if facts["columns"] > 9 else {})
         yield Advice("communities", logged | whole | nearest, "cluster the rows as a network")
     if facts["columns"] > 3 and facts["rows"] > 5 and not facts["stray_columns"]:

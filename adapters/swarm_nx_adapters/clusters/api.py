@@ -207,11 +207,13 @@ def _embedded(
 
 def _about_choice(found: Found, run: Run) -> str:
     k, scores = len(np.unique(found.labels)), found.choice.scores
-    if run.halt[0]:
+    if run.halt[0] or run.stop_reason == "time_limit":
         return cut_short(f"the choice of how many clusters there are, at {k}")
     if found.evidence:
         doubt = AT_THE_LIMIT if k == MOST_CLUSTERS else ""
         return f"Chose {counted(k, found.shape + ' cluster')} by likelihood.{doubt}"
+    if found.shape == "elliptical":
+        return "Chose 1 cluster, since so few rows cannot show more elliptical ones."
     if not scores:
         return f"Chose {k} clusters, one for each distinct row."
     highest = scores.get(k) == max(scores.values())

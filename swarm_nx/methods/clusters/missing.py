@@ -4,6 +4,7 @@ import numpy as np
 
 from swarm_nx.blas import one_blas_thread
 from swarm_nx.kernels.jit import Floats, Indices
+from swarm_nx.methods.clusters.gaps import MOST_LEVELS
 from swarm_nx.run import Run, Stream
 
 # Each row with a gap is compared with so many others, which give a few to every cluster.
@@ -24,7 +25,16 @@ def first_guesses(values: Floats, run: Run) -> Floats:
             guesses = np.asarray(imputer.transform(values[batch] - origin)) + origin
         filled[batch] = np.where(np.isnan(values[batch]), guesses, values[batch])
         run.poll()
+    for column in np.flatnonzero(np.isnan(values).any(axis=0)):
+        _keep_to_levels(filled[:, column], values[:, column])
     return filled
+
+
+def _keep_to_levels(filled: Floats, column: Floats) -> None:
+    """A guess between yes and no would hide that a coded column moves in steps."""
+    gaps = np.isnan(column)
+    if len(levels := np.unique(column[~gaps])) <= min(MOST_LEVELS, len(column) // 3):
+        filled[gaps] = levels[np.abs(filled[gaps, None] - levels).argmin(axis=1)]
 
 
 def filled_by_cluster(values: Floats, labels: np.ndarray) -> Floats:

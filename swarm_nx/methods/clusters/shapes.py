@@ -92,7 +92,8 @@ class _Table:
         best, links = self._without_needless_cuts(mixtures, fits), self.choice.links
         if may_be_round and links and round_k > best.k and links.all_have_gaps():
             return self.round_clusters(round_k)
-        evidence = {} if k else {f.k: f.score - fits[0].score for f in fits if f.sound}
+        gains = {each.k: each.score - fits[0].score for each in fits if each.sound}
+        evidence = gains if len(fits) > 1 else {}
         if may_be_round and (best.form == ROUND or best.k == 1 or not best.sound):
             plain = self.round_clusters(best.k)
             if _is_sound(plain) or not best.sound:
