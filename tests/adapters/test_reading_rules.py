@@ -515,10 +515,10 @@ def test_a_missing_name_is_refused_among_quoted_ones(write):
         read_groups(write('"node","cluster"\n"a",1\n"",1\n"c",2\n'))
 
 
-@pytest.mark.parametrize("header", ["", "gene,pathway,score\n"])
+@pytest.mark.parametrize("header", ["a,p,0.5\n", "gene,pathway,score\n"])
 def test_scores_are_no_terms(write, header):
     with pytest.warns(swarm_nx.InputWarning, match="Column 3 .* holds scores"):
-        terms = read_annotations(write(header + "a,p,0.5\nb,q,0.7\nc,p,1\n"))
+        terms = read_annotations(write(header + "a,p,5e-08\nb,q,NA\nc,p,1\n"))
     assert terms == {"a": {"p"}, "b": {"q"}, "c": {"p"}}
 
 
@@ -532,3 +532,17 @@ def test_a_truth_value_negates_only_under_a_heading_for_that(write):
 def test_a_header_among_annotations_is_no_protein(write):
     with pytest.raises(InputError, match="line 3: the header comes again"):
         read_annotations(write("gene,term\na,x\ngene,term\nc,x\n"))
+
+
+def test_a_row_above_the_standard_headings_is_no_member(write):
+    with pytest.warns(swarm_nx.InputWarning, match="title"):
+        groups = read_groups(write("People,Result\nnode,cluster\na,1\nb,1\nc,2\nd,2\ne,2\n"))
+    with pytest.warns(swarm_nx.InputWarning, match="title"):
+        terms = read_annotations(write("Yeast,Function\ngene,term\na,x\nb,y\n"))
+    assert (groups, terms) == ([set("ab"), set("cde")], {"a": {"x"}, "b": {"y"}})
+
+
+def test_terms_from_several_columns_or_spelt_alike_are_told(write):
+    with pytest.warns(swarm_nx.InputWarning, match="from 2 columns"):
+        terms = read_annotations(write("gene,pathway,remark\na,Wnt,seen\nb,WNT,\n"))
+    assert "'WNT' and 'Wnt'" in terms.notes[-1]

@@ -19,8 +19,8 @@ from swarm_nx_adapters.formats.signatures import PARQUET, WORKBOOK
 from swarm_nx_adapters.formats.source import FilePath, Source, open_source
 from swarm_nx_adapters.inputs.annotations import GO_ID, Annotations, split_terms
 from swarm_nx_adapters.inputs.headings import as_headings, headed
-from swarm_nx_adapters.inputs.names import clean_name
-from swarm_nx_adapters.inputs.numerals import is_measured, is_number
+from swarm_nx_adapters.inputs.names import clean_name, note_lookalikes
+from swarm_nx_adapters.inputs.numerals import GAPS, is_measured, is_number
 from swarm_nx_adapters.inputs.table import find_column
 
 _SGD_ID, _TAXON = re.compile(r"S\d{9}"), re.compile(r"(?i)taxon:\d")
@@ -115,6 +115,7 @@ def read_annotations(
         annotations = _collect(_records(source, options), known)
         if not annotations:
             raise source.error("it holds no annotation. Each row needs a protein and a term.")
+        note_lookalikes(source, sorted(set().union(*annotations.values())))
         annotations.notes = source.notes
     if ontology is not None:
         apply_ontology(annotations, ontology)
@@ -188,7 +189,8 @@ def _records(source: Source, options: ReadAnnotations) -> Iterator[Record]:
                 map(str, range(1, width + 1)),
                 sample,
             )
-    return _plain(open_grid(source, replace(options, sep=grid.sep or None), text=text), options)
+    grid = open_grid(source, replace(options, sep=grid.sep or None), text=text)
+    return _plain(grid.starting_at(heads_annotations), options)
 
 
 def heads_annotations(cells: list[str]) -> bool:
@@ -356,8 +358,14 @@ def _columns(grid: Grid, header: list[str], skip: bool, options: ReadAnnotations
         raise grid.source.error(f"{option('name_column')} and {option('term_column')} must differ.")
     listed = min(terms, default=width) < name or name in headed(header, _LISTS)
     runs_on = not terms or (term is None and not header and len(set(map(len, sample))) > 1)
-    numeric = [c for c in free if c != name and all(map(is_number, filled[c]))]
-    scores = [c for c in numeric if any(map(is_measured, filled[c]))]
+    numeric = [c for c in free if all(is_number(x) or x in GAPS for x in filled[c])]
+    scores = [c for c in numeric if c != name and any(map(is_measured, filled[c]))]
+    termless = [name, *scores]
     if runs_on and scores:
         grid.source.change(f"Column {scores[0] + 1} of {grid.source.name} holds scores, not terms.")
-    return _Columns(name, None if runs_on else terms, [name, *scores], listed)
+    if runs_on and len(mixed := [x for x in free if x < len(header) and x not in termless]) > 1:
+        grid.source.change(
+            f"The terms in {grid.source.name} come from {len(mixed)} columns; "
+            f"{option('term_column')} picks one."
+        )
+    return _Columns(name, None if runs_on else terms, termless, listed)

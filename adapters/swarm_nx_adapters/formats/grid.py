@@ -83,6 +83,13 @@ class Grid:
                 raise self.source.error(f"{problem} Fix or remove it.", row.line)
             yield row
 
+    def starting_at(self, standard: Standard) -> "Grid":
+        """Whatever stands above the standard headings is a title."""
+        found = next((i for i, row in enumerate(self.sample()[:MAX_TITLES]) if standard(row)), 0)
+        if self.options.header is False or self.options.skip_rows is not None:
+            return self
+        return replace(self, head=self.head[found:], titles=self.titles + self.head[:found])
+
     def has_header(self, standard: Standard, known: Collection[str] = ()) -> bool | None:
         """None where it could be either. `known` names are data, wherever they stand."""
         if self.options.header is not None:

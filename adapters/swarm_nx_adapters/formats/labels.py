@@ -134,6 +134,8 @@ def heads_groups(cells: list[str]) -> bool:
 
 
 def from_grid(grid: Grid, wanted: Wanted) -> Labelled:
+    if not wanted.is_standard(grid.top):
+        grid = grid.starting_at(lambda row: headed(row, NAMES) and headed(row, wanted.headings))
     header = grid.has_header(wanted.is_standard, set(wanted.known))
     if header is None:
         header = _header_in_doubt(grid, wanted)

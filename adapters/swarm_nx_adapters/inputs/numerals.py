@@ -20,6 +20,7 @@ BOUND_SIGNS = "<", ">", "≤", "≥"
 # Seconds since 1970, from 1989 to 2096. A thousand times as many are milliseconds.
 UNIX_SECONDS = 6e8, 4e9
 
+_MEASURED = re.compile(r"-?(\d*[.,]\d*[1-9]\d\d+|0[.,]\d*[1-9]\d*|[\d.,]+[eE]-\d+)")
 _BOOLEANS = {"true": 1.0, "false": 0.0}
 _AS_ASCII = str.maketrans(
     {"\u2212": "-"} | {chr(ord(char) + 0xFEE0): char for char in "0123456789+-.,"}  # full width
@@ -62,7 +63,7 @@ def is_number(cell: str) -> bool:
 
 def is_measured(cell: object) -> bool:
     """A fraction below 1, or one with three decimals or more. `1.2` may be a label."""
-    return re.fullmatch(r"-?\d*[.,]\d*[1-9]\d\d+|-?0[.,]\d*[1-9]\d*", str(cell)) is not None
+    return _MEASURED.fullmatch(str(cell)) is not None
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from swarm_nx.errors import option
-from swarm_nx_adapters.formats.grid import MAX_TITLES, Grid, open_grid, read_table
+from swarm_nx_adapters.formats.grid import Grid, open_grid, read_table
 from swarm_nx_adapters.formats.options import GraphOptions
 from swarm_nx_adapters.formats.signatures import PLAIN
 from swarm_nx_adapters.formats.source import Source
@@ -33,7 +33,7 @@ def parse(source: Source, options: GraphOptions) -> RawGraph:
     def is_standard(cells: list[str]) -> bool:
         return bool(node_pair(cells) or headed(cells, named))
 
-    grid = _without_counts(_from_its_header(open_grid(source, options, text=text)))
+    grid = _without_counts(open_grid(source, options, text=text).starting_at(node_pair))
     if form and options.header is None and not is_standard(grid.remark):
         grid = replace(grid, options=replace(options, header=is_standard(grid.top)))
     raw = from_table(read_table(grid, is_standard), options)
@@ -53,14 +53,6 @@ def declares_edges(source: Source) -> bool:
     """Whether plain text bears the marks of networkx, KONECT or SNAP."""
     start = source.text[:2000] if source.format == PLAIN else ""
     return bool(_DECLARATION.match(start) or _NETWORKX_DATA.search(start))
-
-
-def _from_its_header(grid: Grid) -> Grid:
-    """Whatever stands above the standard headings is a title."""
-    found = next((i for i, cells in enumerate(grid.sample()[:MAX_TITLES]) if node_pair(cells)), 0)
-    if grid.options.header is False or grid.options.skip_rows is not None:
-        return grid
-    return replace(grid, head=grid.head[found:], titles=grid.titles + grid.head[:found])
 
 
 def _without_counts(grid: Grid) -> Grid:
