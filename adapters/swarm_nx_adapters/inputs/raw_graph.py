@@ -210,13 +210,13 @@ def _without_copies(
 
 def are_mirrored(sources: np.ndarray, targets: np.ndarray, weights: Any = None) -> bool:
     """Whether each edge is listed as often from one end as from the other, at the same weight."""
-    u, v = sources.astype(np.int64), targets.astype(np.int64)
-    forth, back = u << 32 | v, v << 32 | u
-    same = np.array_equal(np.sort(forth), np.sort(back))
+    keys = np.minimum(sources, targets).astype(np.int64) << 32 | np.maximum(sources, targets)
+    halves = sources < targets, sources > targets
+    same = np.array_equal(*(np.sort(keys[half]) for half in halves))
     if not same or weights is None:
         return same
-    there, here = (weights[np.lexsort([weights, keys])] for keys in (forth, back))
-    return np.allclose(there, here, ROUNDING, 0, equal_nan=True)
+    forth, back = (weights[half][np.lexsort([weights[half], keys[half]])] for half in halves)
+    return np.allclose(forth, back, ROUNDING, 0, equal_nan=True)
 
 
 def side_attribute(n_first: int, n_second: int) -> dict[str, Sequence[Any]]:
