@@ -211,12 +211,12 @@ def _without_copies(
 def are_mirrored(sources: np.ndarray, targets: np.ndarray, weights: Any = None) -> bool:
     """Whether each edge is listed as often from one end as from the other, at the same weight."""
     keys = np.minimum(sources, targets).astype(np.int64) << 32 | np.maximum(sources, targets)
-    halves = sources < targets, sources > targets
-    same = np.array_equal(*(np.sort(keys[half]) for half in halves))
-    if not same or weights is None:
-        return same
-    forth, back = (weights[half][np.lexsort([weights[half], keys[half]])] for half in halves)
-    return np.allclose(forth, back, ROUNDING, 0, equal_nan=True)
+    halves = np.flatnonzero(sources < targets), np.flatnonzero(sources > targets)
+    if weights is None:
+        return np.array_equal(*(np.sort(keys[rows]) for rows in halves))
+    forth, back = (rows[np.lexsort([weights[rows], keys[rows]])] for rows in halves)
+    same = np.array_equal(keys[forth], keys[back])
+    return same and np.allclose(weights[forth], weights[back], ROUNDING, 0, equal_nan=True)
 
 
 def side_attribute(n_first: int, n_second: int) -> dict[str, Sequence[Any]]:
