@@ -16,6 +16,7 @@ from sklearn.exceptions import InconsistentVersionWarning
 
 import swarm_nx
 from swarm_nx_adapters import results
+from swarm_nx_adapters.formats.saved import VERSION
 from swarm_nx_adapters.results.base import KINDS
 
 SAVED = Path(__file__).parents[1] / "saved"
@@ -39,7 +40,9 @@ def unpickled(name, folder="format-1"):
 def test_every_kind_of_result_has_a_saved_file():
     for module in iter_modules(results.__path__):
         import_module(f"{results.__name__}.{module.name}")
-    assert {json.loads(path.read_text("utf-8"))["kind"] for path in FILES} == KINDS.keys()
+    for version in range(2, VERSION + 1):  # Format 1 had no hierarchies or layers.
+        files = SAVED.glob(f"format-{version}/*.json")
+        assert {json.loads(path.read_text("utf-8"))["kind"] for path in files} == KINDS.keys()
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -9,15 +9,20 @@ from swarm_nx_adapters.inputs.table_options import LevelOptions
 
 @dataclass
 class CandidateOptions(LevelOptions, PaperOptions):
-    log2: bool | None = declare(None, "Default: applied if the values look unlogged.")
+    log2: bool | None = declare(
+        None, "Take log2 of the values first.", "By default that is done if they look unlogged."
+    )
     n_clusters: int | None = declare(
         None,
-        "In each group. Default: up to 75.",
-        "That is the paper's number, or one for each 100 genes if that is fewer.",
+        "The number of gene clusters in each group of samples.",
+        "The default is the paper's 75, or one for each 100 genes if that is fewer.",
         at_least=1,
         at_most=MAX_CLUSTERS,
     )
     permutations: int | None = declare(
-        None, "Default: follows effort.", "They give the false-discovery rate.", at_least=1
+        None,
+        "How often the samples are shuffled to estimate the false-discovery rate.",
+        "By default it follows `effort`. Raise it for a steadier estimate.",
+        at_least=1,
     )
     drop_missing: bool = declare(False, "Leave out genes that hold a gap or text.")

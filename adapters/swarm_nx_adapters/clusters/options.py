@@ -16,32 +16,36 @@ ShapeOption = Literal["auto", "round", "elliptical"]
 class ClusterOptions(LevelOptions, PaperOptions):
     n_clusters: int | None = declare(
         None,
-        "Default: chosen from the data.",
-        "That is by the likelihood, and may be 1. For round clusters it is by the silhouette and "
-        "by gaps, and for an embedding by its spectrum.",
+        "The number of clusters.",
+        "By default the likelihood chooses it, and may choose 1. For round clusters the "
+        "silhouette and the gaps choose, and for a network its spectrum.",
         at_least=1,
         at_most=MAX_CLUSTERS,
     )
     shape: ShapeOption = declare(
         "auto",
-        "round is k-means; elliptical allows long, tilted and unequal clusters.",
-        "auto takes the likelier for a table, and round for a plain array, counts, a network's "
-        "embedding and the published variant.",
+        "The shape of the clusters: round as in k-means, or elliptical, which may be long, "
+        "tilted and unequal.",
+        "With auto, a table gets whichever is likelier. A plain array, counts, a network and "
+        "the published variant get round ones.",
     )
     features: list[str] | None = declare(
-        None, "The columns or node attributes to use.", "They may hold categories."
+        None,
+        "The columns or node attributes to use.",
+        "The default is all that hold numbers. Columns of categories are used if you name them.",
     )
-    exclude: list[str] | None = declare(None, "Columns to leave out.")
+    exclude: list[str] | None = declare(None, "Columns to leave out, such as a known class.")
     scale: Scale = declare(
         "auto",
-        "What to standardise; rows gives profiles.",
-        "auto takes the columns where the unit of one would decide the result, and the rows where "
-        "they are genes with counts. It leaves a plain array alone.",
+        "Whether to standardise the columns, the rows or nothing.",
+        "Choose rows to cluster by profile instead of level. With auto, columns are "
+        "standardised where the unit of one would decide the result, and rows where they are "
+        "genes with counts; a plain array is left alone.",
     )
     threshold: float | None = declare(
         None,
-        "Split rows this many mean distances apart; 3.5 finds outliers.",
-        "Clusters are split by colouring, and the distance is their own mean.",
+        "Separate rows that are farther apart than this multiple of their cluster's mean distance.",
+        "Give 3.5 to find outliers. By default no cluster is split in this way.",
         above=0,
     )
     drop_missing: bool = declare(

@@ -10,7 +10,7 @@ from swarm_nx.errors import option
 from swarm_nx_adapters.candidates.options import CandidateOptions
 from swarm_nx_tools.reading import MatrixInput
 from swarm_nx_tools.replies import LISTING_BYTES, LONGEST_NAME, SearchReply
-from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, taking
+from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, explained, taking
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.formats.matrices import MatrixFile
@@ -19,10 +19,17 @@ if TYPE_CHECKING:
 
 @taking(CandidateOptions)
 class CandidatesRequest(MatrixInput, PaperRequest):
-    control: str = Field(description="The group of the controls; every other is a disease stage.")
-    groups: InputFile = Field(None, description="A table of sample name and group.")
-    group_by: str | None = Field(None, description="A GEO or GCT sample annotation.")
-    group_column: str | None = Field(None, description="A column of groups.")
+    control: str = explained(
+        ..., "The name of the control group. Every other group is a stage of the disease."
+    )
+    groups: InputFile = explained(None, "A table that gives each sample's group.")
+    group_by: str | None = explained(
+        None,
+        "Instead of a table: the sample annotation of a GEO or GCT file that holds the groups.",
+    )
+    group_column: str | None = explained(
+        None, "The column that holds the groups in that table.", "Give it if the table has several."
+    )
 
     def read_groups(self, read: "MatrixFile") -> dict[str, str]:
         from swarm_nx_adapters.formats.matrices.lookups import annotated_groups, read_sample_groups

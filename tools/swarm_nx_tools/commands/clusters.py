@@ -11,14 +11,18 @@ from swarm_nx.errors import InputError, Mention, option, spelt
 from swarm_nx_adapters.clusters.options import ClusterOptions
 from swarm_nx_tools.reading import GraphFileOptions, MatrixInput, with_text
 from swarm_nx_tools.replies import Group, SearchReply, fitting_names, list_groups
-from swarm_nx_tools.request import Outcome, PaperRequest, taking
+from swarm_nx_tools.request import Outcome, PaperRequest, explained, taking
 
 TYPICAL_ROWS = 6  # More row names would tell nothing that the profile does not.
 
 
 @taking(ClusterOptions)
 class ClustersRequest(MatrixInput, GraphFileOptions, PaperRequest):
-    graph: bool | None = Field(None, description="Cluster a network's nodes. Default: detected.")
+    graph: bool | None = explained(
+        None,
+        "Read the file as a network, and cluster its nodes.",
+        "By default it is one if its format or its headings say so.",
+    )
 
     @cached_property
     def is_graph(self) -> bool:
