@@ -81,7 +81,7 @@ def checked(declarations: Any, given: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
-def takes(declarations: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def validate_options(declarations: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Check a public function's declared arguments, and list them in its docstring."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:

@@ -12,7 +12,7 @@ from pydantic import WithJsonSchema
 from swarm_nx.errors import Change, InputError, option
 from swarm_nx_adapters.formats.options import FileOptions, ReadEdges, ReadGraph, ReadTable
 from swarm_nx_adapters.inputs.table_options import Scale
-from swarm_nx_tools.request import InputFile, Request, Role, explained, offering
+from swarm_nx_tools.request import InputFile, Request, Role, explained, with_fields
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,9 +31,9 @@ Edge = Annotated[
 ]
 
 
-@offering(FileOptions)
+@with_fields(FileOptions)
 class TextOptions(Request):
-    if TYPE_CHECKING:  # mypy cannot see the fields that `offering` adds.
+    if TYPE_CHECKING:  # mypy cannot see the fields that `with_fields` adds.
 
         def __getattr__(self, name: str) -> Any: ...
 
@@ -46,7 +46,7 @@ class TextOptions(Request):
                 raise InputError(f"{option(name, bare=True)} {why}. Leave it out.")
 
 
-@offering(ReadEdges)
+@with_fields(ReadEdges)
 class EdgeColumns(TextOptions):
     def graph_options(self, **others: Any) -> "GraphOptions":
         from swarm_nx_adapters.formats.graphs import GraphOptions
@@ -55,7 +55,7 @@ class EdgeColumns(TextOptions):
         return GraphOptions(**self.model_dump(include=names) | others)
 
 
-@offering(ReadGraph)
+@with_fields(ReadGraph)
 class GraphFileOptions(EdgeColumns):
     def read_graph_file(self, path: Any, **others: Any) -> "EdgeList":
         from swarm_nx_adapters.formats.graphs import read_edges
@@ -69,7 +69,7 @@ class GraphFileOptions(EdgeColumns):
         return found.network(self.read_graph_file(path, **found.reading_options()))
 
 
-@offering(ReadTable)
+@with_fields(ReadTable)
 class TableInput(TextOptions):
     """A table of any kind, with its text columns."""
 
@@ -149,7 +149,7 @@ class MatrixInput(TableInput):
         return symbols
 
 
-@offering(ReadTable)
+@with_fields(ReadTable)
 class GraphInput(GraphFileOptions):
     path: InputFile = explained(
         None,

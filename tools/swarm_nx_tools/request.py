@@ -147,18 +147,18 @@ class Request(BaseModel):
         return self.caller.held.get(path or "", Outcome(None)).data
 
 
-def taking(declarations: Any) -> Callable[[type[AnyRequest]], type[AnyRequest]]:
+def with_method_options(declarations: Any) -> Callable[[type[AnyRequest]], type[AnyRequest]]:
     """Give a request the declared options of its function, which `keywords` hands on."""
 
     def extend(request: type[AnyRequest]) -> type[AnyRequest]:
-        model = offering(declarations)(request)
+        model = with_fields(declarations)(request)
         model.declarations = declarations
         return model
 
     return extend
 
 
-def offering(declarations: Any) -> Callable[[type[AnyRequest]], type[AnyRequest]]:
+def with_fields(declarations: Any) -> Callable[[type[AnyRequest]], type[AnyRequest]]:
     """Give a request a field for each declared option that it does not define itself."""
 
     def extend(request: type[AnyRequest]) -> type[AnyRequest]:

@@ -22,7 +22,7 @@ from swarm_nx.metrics.biclusters import (
     observed_mean,
     summarise,
 )
-from swarm_nx.options import check, published_settings, takes
+from swarm_nx.options import check, published_settings, validate_options
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress, Run
 from swarm_nx_adapters.biclusters.options import DEFAULT_COUNTS, DEFAULT_OVERLAP, BiclusterOptions
@@ -38,7 +38,7 @@ MAX_BITS = 200_000_000
 
 
 @with_origin
-@takes(BiclusterOptions)
+@validate_options(BiclusterOptions)
 def bat_biclusters(
     data: AnyMatrix,
     n_biclusters: int | None = None,

@@ -10,7 +10,7 @@ import pandas as pd
 from swarm_nx.errors import Caveat, Change, InputError, announce, option
 from swarm_nx.methods import candidates
 from swarm_nx.methods.clusters.published import ParticleSettings
-from swarm_nx.options import published_settings, takes
+from swarm_nx.options import published_settings, validate_options
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.candidates.options import CandidateOptions
@@ -27,7 +27,7 @@ FEWEST_GENES, MAX_GENES = 20, 200_000
 
 
 @with_origin
-@takes(CandidateOptions)
+@validate_options(CandidateOptions)
 def candidate_genes(
     expression: matrices.AnyMatrix,
     groups: Mapping[Any, Hashable],

@@ -15,7 +15,7 @@ from swarm_nx.methods.clusters.missing import filled_by_cluster
 from swarm_nx.methods.clusters.mixture import MOST_CLUSTERS, MOST_ELLIPSES
 from swarm_nx.methods.clusters.published import ParticleSettings
 from swarm_nx.methods.clusters.shapes import Found, find_clusters
-from swarm_nx.options import published_settings, takes
+from swarm_nx.options import published_settings, validate_options
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress, Run
 from swarm_nx_adapters.clusters.options import ClusterOptions, ShapeOption
@@ -44,7 +44,7 @@ AT_THE_LIMIT = " That is the most it tries, so there may be more."
 
 
 @with_origin
-@takes(ClusterOptions)
+@validate_options(ClusterOptions)
 def particle_clusters(
     data: AnyMatrix,
     n_clusters: int | None = None,

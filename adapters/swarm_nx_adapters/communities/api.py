@@ -19,7 +19,7 @@ from swarm_nx.methods.communities.objective import ObjectiveName
 from swarm_nx.methods.communities.problem import FREE, Problem
 from swarm_nx.methods.communities.resolution import most_evident, repeat_most_evident
 from swarm_nx.methods.communities.search import search
-from swarm_nx.options import check, takes
+from swarm_nx.options import check, validate_options
 from swarm_nx.record import Effort
 from swarm_nx.run import Progress, Run
 from swarm_nx_adapters.communities.constraints import Grouping, as_constraints, as_start
@@ -48,7 +48,7 @@ _AUTO_ON_A_TABLE = Message(
 
 
 @with_origin
-@takes(CommunityOptions)
+@validate_options(CommunityOptions)
 def bat_communities(
     G: AnyGraph,
     *,

@@ -11,7 +11,7 @@ from swarm_nx.methods.communities.hierarchy import completed, descend, top_level
 from swarm_nx.methods.communities.objective import Objective
 from swarm_nx.methods.communities.problem import FREE
 from swarm_nx.methods.communities.updating import Earlier, fresh_gain, updated_levels, updated_top
-from swarm_nx.options import takes
+from swarm_nx.options import validate_options
 from swarm_nx.record import Effort
 from swarm_nx.run import Progress, Run
 from swarm_nx_adapters.communities.constraints import Grouping, as_partial
@@ -33,7 +33,7 @@ CHECKED_DRIFT = 0.2
 
 
 @with_origin
-@takes(HierarchyOptions)
+@validate_options(HierarchyOptions)
 def bat_hierarchy(
     G: AnyGraph,
     *,

@@ -9,7 +9,7 @@ from swarm_nx.graph import Graph
 from swarm_nx.limits import MAX_RESOLUTION
 from swarm_nx.methods.communities.objective import ObjectiveName
 from swarm_nx.methods.communities.sweep import stable_ranges, sweep
-from swarm_nx.options import check, takes
+from swarm_nx.options import check, validate_options
 from swarm_nx.record import Effort
 from swarm_nx.run import Progress
 from swarm_nx_adapters.communities.judging import Judge
@@ -23,7 +23,7 @@ MAX_STEPS = 1000
 
 
 @with_origin
-@takes(SweepOptions)
+@validate_options(SweepOptions)
 def resolution_sweep(
     G: AnyGraph,
     resolutions: int | Iterable[float] = 20,

@@ -14,7 +14,7 @@ import numpy as np
 from swarm_nx.errors import InputError, announce, option
 from swarm_nx.metrics.complexes import match_scores
 from swarm_nx.metrics.partitions import adjusted_mutual_information
-from swarm_nx.options import takes
+from swarm_nx.options import validate_options
 from swarm_nx_adapters.evaluation.covers import fuzzy_modularity, omega_index, overlapping_nmi
 from swarm_nx_adapters.evaluation.options import EvaluationOptions
 from swarm_nx_adapters.inputs.bipartite import as_network
@@ -126,7 +126,7 @@ class Comparison:
         return [group & nodes for group in reference]
 
 
-@takes(EvaluationOptions)
+@validate_options(EvaluationOptions)
 def evaluate(
     groups: Any,
     reference: Any = None,

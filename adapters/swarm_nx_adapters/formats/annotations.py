@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from swarm_nx.errors import announce, option
-from swarm_nx.options import takes
+from swarm_nx.options import validate_options
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import ANNOTATIONS
 from swarm_nx_adapters.formats.aliases import Aliases, read_aliases
@@ -61,7 +61,7 @@ class Record(NamedTuple):
     name: str = ""
 
 
-@takes(ReadAnnotations)
+@validate_options(ReadAnnotations)
 def read_annotations(
     path: FilePath,
     *,

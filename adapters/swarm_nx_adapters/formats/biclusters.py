@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from swarm_nx.errors import announce
-from swarm_nx.options import takes
+from swarm_nx.options import validate_options
 from swarm_nx_adapters.examples import is_example
 from swarm_nx_adapters.formats.grid import Grid, open_grid
 from swarm_nx_adapters.formats.labels import text_columns
@@ -20,7 +20,7 @@ HEADER = "bicluster", "axis", "name"
 AXES = {"row": 0, "rows": 0, "column": 1, "columns": 1, "col": 1}
 
 
-@takes(FileOptions)
+@validate_options(FileOptions)
 def read_biclusters(
     path: FilePath,
     *,

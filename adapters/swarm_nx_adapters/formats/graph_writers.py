@@ -13,7 +13,7 @@ import numpy as np
 
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.formats.group_writers import NOT_XML, as_groups, checked_name
-from swarm_nx_adapters.inputs.edges import beside_ours, is_missing
+from swarm_nx_adapters.inputs.edges import is_missing, merge_attributes
 from swarm_nx_adapters.inputs.graphs import edge_columns, node_columns
 from swarm_nx_adapters.inputs.matrices import is_graph
 from swarm_nx_adapters.results.base import Groups, Result
@@ -108,7 +108,7 @@ def _marked(result: Result, graph: Any, naming: str) -> _Network:
             "graph that was searched."
         )
     ours = {naming: list(map(str, nodes))} | dict(_findings(groups, nodes))
-    return _Network(nodes, ends, directed, beside_ours(of_nodes, ours), of_edges)
+    return _Network(nodes, ends, directed, merge_attributes(of_nodes, ours), of_edges)
 
 
 def _findings(groups: Groups, nodes: Sequence[Any]) -> Iterator[tuple[str, list[Any]]]:

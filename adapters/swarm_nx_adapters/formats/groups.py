@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from swarm_nx.errors import announce, option
-from swarm_nx.options import takes
+from swarm_nx.options import validate_options
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import GROUPINGS
 from swarm_nx_adapters.formats import labels
@@ -38,7 +38,7 @@ class FileGroups(list[set[str]]):
     """The groups' labels, in a file that has them."""
 
 
-@takes(ReadGroups)
+@validate_options(ReadGroups)
 def read_groups(
     path: FilePath,
     *,

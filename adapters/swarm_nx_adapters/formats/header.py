@@ -44,7 +44,7 @@ def is_header(top: list[str], body: list[list[str]], recurs: Callable[[str], boo
         return None if in_doubt else True
     if named_below:
         return False
-    odd_names = 2 * sum(map(_is_written_apart, names)) > len(names)
+    odd_names = 2 * sum(map(_differs_in_case_style, names)) > len(names)
     if numbers:
         return True if odd_names and odd_numbers else None if odd_names or odd_numbers else False
     return True if odd_names else False if all(map(_is_of_a_series, names)) else None
@@ -95,7 +95,7 @@ def _is_series(rows: np.ndarray, beside_names: bool) -> np.ndarray:
     return np.isclose(steps, steps[:, :1] if rows.shape[1] > 2 else 1).all(axis=1)
 
 
-def _is_written_apart(stack: Stack) -> bool:
+def _differs_in_case_style(stack: Stack) -> bool:
     """As `Kinase` is above `AKT1` and `BAD`, or `giver` above `Ann Lee`."""
     cell, below = stack
     return (

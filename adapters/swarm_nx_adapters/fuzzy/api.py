@@ -12,7 +12,7 @@ from swarm_nx.methods.fuzzy.overlap import Fuzzy, one_hot
 from swarm_nx.methods.fuzzy.published import MAX_NODES
 from swarm_nx.methods.fuzzy.settings import ChemotaxisSettings
 from swarm_nx.metrics.covers import fuzzy_modularity, strongest
-from swarm_nx.options import published_settings, takes
+from swarm_nx.options import published_settings, validate_options
 from swarm_nx.record import Effort, RunRecord, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.fuzzy.options import FuzzyOptions
@@ -32,7 +32,7 @@ MAX_COORDINATES = 50_000_000
 
 
 @with_origin
-@takes(FuzzyOptions)
+@validate_options(FuzzyOptions)
 def chemotaxis_communities(
     G: AnyGraph,
     n_communities: int | None = None,

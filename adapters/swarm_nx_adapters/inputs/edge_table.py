@@ -15,7 +15,13 @@ from swarm_nx_adapters.inputs.headings import node_pair, plain_word
 from swarm_nx_adapters.inputs.names import check_names, encode_names, note_lookalikes, whole_numbers
 from swarm_nx_adapters.inputs.numerals import GAPS
 from swarm_nx_adapters.inputs.origin import Origin
-from swarm_nx_adapters.inputs.raw_graph import DIRECTIONS, TRUTHS, RawGraph, settle, side_attribute
+from swarm_nx_adapters.inputs.raw_graph import (
+    DIRECTIONS,
+    TRUTHS,
+    RawGraph,
+    normalise_edges,
+    side_attribute,
+)
 from swarm_nx_adapters.inputs.table import Column, Table, table_of
 
 
@@ -38,7 +44,7 @@ def frame_edges(frame: pd.DataFrame, options: EdgeOptions) -> EdgeList:
     if not all(type(value) is str for value in values):
         held = {as_text(value).strip(): _plain(value) for value in reversed(values)}
         raw = replace(raw, names=[held.get(name, name) for name in raw.names])
-    return settle(raw, origin, options)
+    return normalise_edges(raw, origin, options)
 
 
 def _plain(value: Any) -> Any:

@@ -218,7 +218,9 @@ def as_text(value: Any) -> str:
     return "" if is_missing(value) else str(value)
 
 
-def beside_ours(own: dict[str, Sequence[Any]], ours: dict[str, Any]) -> dict[str, Sequence[Any]]:
+def merge_attributes(
+    own: dict[str, Sequence[Any]], ours: dict[str, Any]
+) -> dict[str, Sequence[Any]]:
     """An attribute of the graph that one of ours would hide is kept as `original_NAME`."""
     joined: dict[str, Sequence[Any]] = {}
     for name, values in own.items():
@@ -244,7 +246,7 @@ def to_igraph(edges: EdgeList) -> Any:
     pairs: Any = zip(edges.sources.data, edges.targets.data, strict=True)
     of_edges = edges.edge_attributes
     if edges.weights is not None:
-        of_edges = beside_ours(of_edges, {"weight": edges.weights.tolist()})
+        of_edges = merge_attributes(of_edges, {"weight": edges.weights.tolist()})
     elif "weight" in of_edges:  # It is to be ignored, and igraph would go by its name.
         of_edges = {f"original_{x}" if x == "weight" else x: of_edges[x] for x in of_edges}
     of_graph: dict[str, Any] = {"from_table": True} if edges.from_table else {}
@@ -256,6 +258,6 @@ def to_igraph(edges: EdgeList) -> Any:
         pairs,
         edges.directed,
         graph_attrs=of_graph,
-        vertex_attrs=beside_ours(edges.attributes, {"name": list(edges.nodes)}),
+        vertex_attrs=merge_attributes(edges.attributes, {"name": list(edges.nodes)}),
         edge_attrs={name: list(each) for name, each in of_edges.items()},
     )

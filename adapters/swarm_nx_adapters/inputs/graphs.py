@@ -17,10 +17,10 @@ from swarm_nx_adapters.inputs.edge_options import EdgeOptions
 from swarm_nx_adapters.inputs.edges import (
     EdgeList,
     as_indices,
-    beside_ours,
     check_size,
     check_weights,
     matrix_edges,
+    merge_attributes,
     reading_line,
     with_signs,
 )
@@ -115,7 +115,7 @@ def edge_columns(graph: AnyGraph) -> tuple[list[Any], dict[Any, Sequence[Any]], 
     if isinstance(graph, EdgeList):
         weights = {} if graph.weights is None else {"weight": graph.weights.tolist()}
         ends = np.column_stack([graph.sources, graph.targets]).tolist()
-        return ends, beside_ours(graph.edge_attributes, weights), graph.directed
+        return ends, merge_attributes(graph.edge_attributes, weights), graph.directed
     if is_instance(graph, "igraph", "Graph"):
         columns = {name: graph.es[name] for name in graph.es.attributes()}
         return graph.get_edgelist(), columns, graph.is_directed()

@@ -64,7 +64,7 @@ class RawGraph:
         return replace(self, **per_edge, edge_attributes=attributes)
 
 
-def settle(raw: RawGraph, origin: Origin, options: EdgeOptions) -> EdgeList:
+def normalise_edges(raw: RawGraph, origin: Origin, options: EdgeOptions) -> EdgeList:
     raw = replace(raw, sources=as_indices(raw.sources), targets=as_indices(raw.targets))
     if len(raw.one_way):
         raw = _with_one_direction(raw, origin, options)

@@ -10,7 +10,7 @@ from swarm_nx.errors import InputError, announce, option
 from swarm_nx.kernels.jit import Indices
 from swarm_nx.limits import MAX_RESOLUTION
 from swarm_nx.methods.layers.search import USUAL_COUPLING, search_layers
-from swarm_nx.options import check, takes
+from swarm_nx.options import check, validate_options
 from swarm_nx.record import Effort
 from swarm_nx.run import Progress
 from swarm_nx_adapters.communities.constraints import as_start
@@ -27,7 +27,7 @@ MAX_COUPLING = 1e6
 
 
 @with_origin
-@takes(LayerOptions)
+@validate_options(LayerOptions)
 def bat_layers(
     layers: Any,
     *,

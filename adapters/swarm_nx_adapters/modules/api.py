@@ -16,7 +16,7 @@ from swarm_nx.methods.modules.published import search_published
 from swarm_nx.methods.modules.search import search
 from swarm_nx.methods.modules.selection import MIN_QUALITY, RESOLUTIONS, select
 from swarm_nx.methods.modules.settings import ModuleSettings
-from swarm_nx.options import published_settings, takes
+from swarm_nx.options import published_settings, validate_options
 from swarm_nx.record import Effort, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.evaluation.terms import top_terms, usual_background
@@ -38,7 +38,7 @@ MAX_LINKS = 500_000_000
 
 
 @with_origin
-@takes(ModuleOptions)
+@validate_options(ModuleOptions)
 def bat_modules(
     G: AnyGraph,
     annotations: Mapping[Any, Any] | str | None = None,

@@ -12,7 +12,7 @@ from swarm_nx.errors import InputError, announce
 from swarm_nx.methods.selection.diagnostics import leverage, spread
 from swarm_nx.methods.selection.published import ButterflySettings
 from swarm_nx.methods.selection.search import Outcome, Plan, select
-from swarm_nx.options import published_settings, takes
+from swarm_nx.options import published_settings, validate_options
 from swarm_nx.record import Effort, RunRecord, Variant
 from swarm_nx.run import Progress
 from swarm_nx_adapters.inputs.matrices import AnyMatrix
@@ -26,7 +26,7 @@ from swarm_nx_adapters.selection.options import Search, SelectionOptions
 
 
 @with_origin
-@takes(SelectionOptions)
+@validate_options(SelectionOptions)
 def butterfly_features(
     data: AnyMatrix,
     target: Any,

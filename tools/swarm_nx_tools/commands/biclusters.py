@@ -8,7 +8,7 @@ import swarm_nx_adapters
 from swarm_nx_adapters.biclusters.options import BiclusterOptions
 from swarm_nx_tools.reading import EdgeColumns, MatrixInput
 from swarm_nx_tools.replies import SearchReply, fitting_names, list_groups
-from swarm_nx_tools.request import Outcome, PaperRequest, explained, taking
+from swarm_nx_tools.request import Outcome, PaperRequest, explained, with_method_options
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.biclusters import Biclusters
@@ -20,7 +20,7 @@ COLUMN_BYTES = 1000
 _FIGURES = "msr", "correlation", "chance_share", "pattern", "score"
 
 
-@taking(BiclusterOptions)
+@with_method_options(BiclusterOptions)
 class BiclustersRequest(MatrixInput, EdgeColumns, PaperRequest):
     bipartite: bool | None = explained(
         None,

@@ -10,14 +10,14 @@ from swarm_nx.errors import option
 from swarm_nx_adapters.candidates.options import CandidateOptions
 from swarm_nx_tools.reading import MatrixInput
 from swarm_nx_tools.replies import LISTING_BYTES, LONGEST_NAME, SearchReply
-from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, explained, taking
+from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, explained, with_method_options
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.formats.matrices import MatrixFile
     from swarm_nx_adapters.results.candidates import Candidates
 
 
-@taking(CandidateOptions)
+@with_method_options(CandidateOptions)
 class CandidatesRequest(MatrixInput, PaperRequest):
     control: str = explained(
         ..., "The name of the control group. Every other group is a stage of the disease."

@@ -11,12 +11,12 @@ from swarm_nx.errors import InputError, Mention, option, spelt
 from swarm_nx_adapters.clusters.options import ClusterOptions
 from swarm_nx_tools.reading import GraphFileOptions, MatrixInput, with_text
 from swarm_nx_tools.replies import Group, SearchReply, fitting_names, list_groups
-from swarm_nx_tools.request import Outcome, PaperRequest, explained, taking
+from swarm_nx_tools.request import Outcome, PaperRequest, explained, with_method_options
 
 TYPICAL_ROWS = 6  # More row names would tell nothing that the profile does not.
 
 
-@taking(ClusterOptions)
+@with_method_options(ClusterOptions)
 class ClustersRequest(MatrixInput, GraphFileOptions, PaperRequest):
     graph: bool | None = explained(
         None,

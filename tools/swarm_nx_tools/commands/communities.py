@@ -15,7 +15,7 @@ from swarm_nx_tools.replies import (
     list_connectors,
     list_groups,
 )
-from swarm_nx_tools.request import InputFile, Outcome, SearchRequest, explained, taking
+from swarm_nx_tools.request import InputFile, Outcome, SearchRequest, explained, with_method_options
 
 if TYPE_CHECKING:
     from swarm_nx_adapters import Communities
@@ -24,7 +24,7 @@ LISTED_LABELS = 20
 LISTED_DOUBTS = 5
 
 
-@taking(CommunityOptions)
+@with_method_options(CommunityOptions)
 class CommunitiesRequest(GraphInput, SearchRequest):
     initial: InputFile = explained(
         None,

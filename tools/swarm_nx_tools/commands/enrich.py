@@ -12,7 +12,7 @@ from swarm_nx_adapters.examples import is_example
 from swarm_nx_adapters.formats.options import ReadAnnotations
 from swarm_nx_tools.reading import GraphInput, MatrixInput, TextOptions, read_like
 from swarm_nx_tools.replies import LISTING_BYTES, Reply, fitting_names, shortened, wrote
-from swarm_nx_tools.request import FileRequest, InputFile, Outcome, Role, explained, offering
+from swarm_nx_tools.request import FileRequest, InputFile, Outcome, Role, explained, with_fields
 
 SIGNIFICANT_FDR = 0.05
 SHOWN_TERMS = 20
@@ -20,7 +20,7 @@ TERMS_A_GROUP, TERMS_OF_A_LIST = 3, 25
 NAME_LIST_BYTES = 400
 
 
-@offering(ReadAnnotations)
+@with_fields(ReadAnnotations)
 class EnrichRequest(TextOptions, FileRequest):
     path: Annotated[InputFile, Role.OPTIONAL] = explained(
         None, "A result, any file of groups, or a list with one gene on each line."

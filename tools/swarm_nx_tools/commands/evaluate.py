@@ -10,14 +10,14 @@ from swarm_nx_adapters.evaluation.options import EvaluationOptions
 from swarm_nx_adapters.formats.options import FileOptions, Layout, ReadGroups
 from swarm_nx_tools.reading import GraphFileOptions, with_group_column
 from swarm_nx_tools.replies import Reply, figure, shortened
-from swarm_nx_tools.request import InputFile, Outcome, explained, offering, taking
+from swarm_nx_tools.request import InputFile, Outcome, explained, with_fields, with_method_options
 
 LISTED_ROWS = 20
 LISTED_OVERLAPS = 4
 
 
-@taking(EvaluationOptions)
-@offering(ReadGroups)
+@with_method_options(EvaluationOptions)
+@with_fields(ReadGroups)
 class EvaluateRequest(GraphFileOptions):
     path: InputFile = explained(None, "The grouping to score: a result, or any file of groups.")
     reference: InputFile = explained(None, "A file of the known groups, to compare with.")

@@ -16,7 +16,7 @@ from swarm_nx_tools.replies import (
     list_groups,
     shortened,
 )
-from swarm_nx_tools.request import Outcome, PaperRequest, taking
+from swarm_nx_tools.request import Outcome, PaperRequest, with_method_options
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.fuzzy import FuzzyCommunities
@@ -29,7 +29,7 @@ LISTED_SCORES = 20
 MEMBER_BYTES = 2200
 
 
-@taking(FuzzyOptions)
+@with_method_options(FuzzyOptions)
 class FuzzyRequest(GraphInput, PaperRequest):
     pass
 

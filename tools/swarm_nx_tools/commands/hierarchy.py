@@ -13,13 +13,13 @@ from swarm_nx_tools.replies import (
     list_connectors,
     list_groups,
 )
-from swarm_nx_tools.request import InputFile, Outcome, SearchRequest, taking
+from swarm_nx_tools.request import InputFile, Outcome, SearchRequest, with_method_options
 
 LISTED_LEVELS = 20
 LISTED_CHANGES = 60  # of each kind
 
 
-@taking(HierarchyOptions)
+@with_method_options(HierarchyOptions)
 class HierarchyRequest(GraphInput, SearchRequest):
     update: InputFile = Field(
         None, description="An earlier hierarchy's JSON, to bring up to date while keeping its ids."

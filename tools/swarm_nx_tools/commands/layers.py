@@ -15,7 +15,14 @@ from swarm_nx_tools.replies import (
     list_groups,
     shortened,
 )
-from swarm_nx_tools.request import InputFile, Outcome, OutputFile, SearchRequest, explained, taking
+from swarm_nx_tools.request import (
+    InputFile,
+    Outcome,
+    OutputFile,
+    SearchRequest,
+    explained,
+    with_method_options,
+)
 
 LISTED_EVENTS = 8
 LISTED_MOVERS = 6
@@ -25,7 +32,7 @@ _HELP = {
 }
 
 
-@taking(LayerOptions)
+@with_method_options(LayerOptions)
 class LayersRequest(GraphFileOptions, SearchRequest):
     model_config = ConfigDict(allow_inf_nan=True)  # for the coupling
 

@@ -10,7 +10,14 @@ from swarm_nx_adapters.formats.options import AnnotationColumns
 from swarm_nx_adapters.modules.options import ModuleOptions
 from swarm_nx_tools.reading import GraphInput
 from swarm_nx_tools.replies import GraphFacts, Group, SearchReply, list_groups, shortened
-from swarm_nx_tools.request import InputFile, Outcome, PaperRequest, explained, offering, taking
+from swarm_nx_tools.request import (
+    InputFile,
+    Outcome,
+    PaperRequest,
+    explained,
+    with_fields,
+    with_method_options,
+)
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.modules import Modules
@@ -20,8 +27,8 @@ LISTED_MODULES = 15
 MEMBER_BYTES = 2600
 
 
-@taking(ModuleOptions)
-@offering(AnnotationColumns)
+@with_method_options(ModuleOptions)
+@with_fields(AnnotationColumns)
 class ModulesRequest(GraphInput, PaperRequest):
     annotations: InputFile = explained(
         None,

@@ -10,7 +10,7 @@ from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.selection.options import SelectionOptions
 from swarm_nx_tools.reading import CompoundInput
 from swarm_nx_tools.replies import SearchReply, shortened
-from swarm_nx_tools.request import Outcome, PaperRequest, explained, taking
+from swarm_nx_tools.request import Outcome, PaperRequest, explained, with_method_options
 
 if TYPE_CHECKING:
     from swarm_nx_adapters.results.selection import Selection
@@ -20,7 +20,7 @@ LISTED_NAMES = 5
 REPORT_SHUFFLES = 19  # the fewest that can give a p of 0.05
 
 
-@taking(SelectionOptions)
+@with_method_options(SelectionOptions)
 class SelectRequest(CompoundInput, PaperRequest):
     folds: str = explained(
         "5", "The number of folds for validation, or the column that assigns each row to one."

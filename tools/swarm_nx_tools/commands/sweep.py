@@ -7,13 +7,13 @@ from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.communities.options import SweepOptions
 from swarm_nx_tools.reading import GraphInput
 from swarm_nx_tools.replies import GraphFacts, SearchReply
-from swarm_nx_tools.request import Outcome, SearchRequest, explained, taking
+from swarm_nx_tools.request import Outcome, SearchRequest, explained, with_method_options
 
 LISTED_STEPS = 45
 LISTED_RANGES = 10
 
 
-@taking(SweepOptions)
+@with_method_options(SweepOptions)
 class SweepRequest(GraphInput, SearchRequest):
     steps: int = explained(
         20,

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 from swarm_nx.errors import InputError, announce, option
-from swarm_nx.options import checked, takes
+from swarm_nx.options import checked, validate_options
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.complexes import NETWORKS
 from swarm_nx_adapters.examples.graphs import GRAPHS
@@ -20,7 +20,7 @@ from swarm_nx_adapters.formats.signatures import TABLES
 from swarm_nx_adapters.formats.source import FilePath, open_source
 from swarm_nx_adapters.inputs.edges import LAYER, EdgeList, reading_line, to_igraph
 from swarm_nx_adapters.inputs.graphs import is_instance
-from swarm_nx_adapters.inputs.raw_graph import settle
+from swarm_nx_adapters.inputs.raw_graph import normalise_edges
 
 if TYPE_CHECKING:
     import igraph
@@ -41,7 +41,7 @@ _UNUSED = {
 }
 
 
-@takes(ReadSignedGraph)
+@validate_options(ReadSignedGraph)
 def read_graph(
     path: "FilePath | pd.DataFrame",
     *,
@@ -129,7 +129,7 @@ def read_edges(path: Any, options: GraphOptions) -> EdgeList:
     # By module name, so that a format pays only for its own imports.
     module = "edge_list" if source.format in TABLES else source.format
     raw = import_module(f"{__name__}.{module}").parse(source, options)
-    return settle(raw, source, options)
+    return normalise_edges(raw, source, options)
 
 
 def _example(path: str, options: GraphOptions) -> EdgeList:

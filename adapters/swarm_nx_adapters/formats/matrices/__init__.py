@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from swarm_nx.errors import Change, InputError, Message, announce, option
-from swarm_nx.options import takes
+from swarm_nx.options import validate_options
 from swarm_nx_adapters.examples import is_example, load_example
 from swarm_nx_adapters.examples.tables import TABLES
 from swarm_nx_adapters.formats.grid import open_grid
@@ -18,7 +18,7 @@ from swarm_nx_adapters.formats.source import FilePath, open_source
 from swarm_nx_adapters.inputs.matrices import left_out
 
 
-@takes(ReadMatrix)
+@validate_options(ReadMatrix)
 def read_matrix(
     path: FilePath,
     *,
