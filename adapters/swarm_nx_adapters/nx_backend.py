@@ -1,6 +1,7 @@
 """The networkx backend `swarm`: Louvain's and Leiden's calls, answered by the bat swarm."""
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -32,9 +33,9 @@ def louvain_communities(
     seed: Any = None,
     **options: Any,
 ) -> list[set[Any]]:
-    if max_level is not None and _networkx_has_levels("louvain", G, options):
-        shared = G, weight, resolution, threshold, max_level, seed
-        return nx.community.louvain_communities(*shared, backend="networkx")
+    if max_level is not None:
+        levels = louvain_partitions(G, weight, resolution, threshold, seed, **options)
+        return list(islice(levels, max_level))[-1]
     return _search(G, weight, resolution=resolution, seed=seed, **options)
 
 
@@ -50,11 +51,12 @@ def leiden_communities(
     theta: float = 0.01,
     **options: Any,
 ) -> list[set[Any]]:
-    shared: dict[str, Any] = {"weight": weight, "resolution": resolution, "seed": seed}
-    if max_level is not None and _networkx_has_levels("leiden", G, options):
-        shared |= {"max_level": max_level, "metric": metric, "theta": theta}
-        return nx.community.leiden_communities(G, **shared, backend="networkx")
-    return _search(G, **shared | {"objective": metric} | options)
+    if max_level is not None:
+        levels = leiden_partitions(
+            G, weight, resolution, seed, metric=metric, theta=theta, **options
+        )
+        return list(islice(levels, max_level))[-1]
+    return _search(G, weight, resolution=resolution, seed=seed, **{"objective": metric} | options)
 
 
 def louvain_partitions(
@@ -65,7 +67,7 @@ def louvain_partitions(
     seed: Any = None,
     **options: Any,
 ) -> Iterator[list[set[Any]]]:
-    if _networkx_has_levels("louvain", G, options):
+    if _networkx_has_levels(G, options):
         shared = G, weight, resolution, threshold, seed
         return nx.community.louvain_partitions(*shared, backend="networkx")
     return iter([_search(G, weight, resolution=resolution, seed=seed, **options)])
@@ -82,16 +84,21 @@ def leiden_partitions(
     **options: Any,
 ) -> Iterator[list[set[Any]]]:
     shared: dict[str, Any] = {"weight": weight, "resolution": resolution, "seed": seed}
-    if _networkx_has_levels("leiden", G, options):
+    if not _networkx_has_levels(G, options):
+        return iter([_search(G, **shared | {"objective": metric} | options)])
+    if "networkx" in nx.community.leiden_partitions.backends:
         shared |= {"metric": metric, "theta": theta}
         return nx.community.leiden_partitions(G, **shared, backend="networkx")
-    return iter([_search(G, **shared | {"objective": metric} | options)])
+    # networkx 3.6 has no Leiden of its own. What Leiden promises beyond Louvain is connection.
+    return (
+        [piece for group in level for piece in nx.connected_components(G.subgraph(group))]
+        for level in louvain_partitions(G, **shared)
+    )
 
 
-def _networkx_has_levels(method: str, G: Any, our_options: dict[str, Any]) -> bool:
+def _networkx_has_levels(G: Any, our_options: dict[str, Any]) -> bool:
     """Levels are steps of networkx's own algorithms. The swarm has just one: its best partition."""
-    has_own_code = "networkx" in getattr(nx.community, f"{method}_partitions").backends
-    if not (has_own_code and isinstance(G, nx.Graph)) or our_options:
+    if our_options or not isinstance(G, nx.Graph):
         return False
     _forget_conversion(G)
     return True
