@@ -21,6 +21,15 @@ if TYPE_CHECKING:
     from swarm_nx_adapters.formats.matrices import MatrixFile
     from swarm_nx_adapters.inputs.edges import EdgeList
 
+ONTOLOGY_HELP = (
+    "The Gene Ontology file go-basic.obo.",
+    "It gives the terms their names, and passes each annotation on to the term's ancestors.",
+)
+ALIASES_HELP = (
+    "A file of other names for the nodes: STRING's protein.info or protein.aliases, or two "
+    "columns of id and name.",
+    "Give it if your files name the same proteins differently.",
+)
 _TABLE_FIELDS = "transpose", "row_names", "missing"
 _EDGE_FIELDS = "directed", "bipartite", "source_column", "target_column", "weight_column"
 

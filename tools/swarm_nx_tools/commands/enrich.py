@@ -10,7 +10,14 @@ import swarm_nx_adapters
 from swarm_nx.errors import InputError, Question, option
 from swarm_nx_adapters.examples import is_example
 from swarm_nx_adapters.formats.options import ReadAnnotations
-from swarm_nx_tools.reading import GraphInput, MatrixInput, TextOptions, read_like
+from swarm_nx_tools.reading import (
+    ALIASES_HELP,
+    ONTOLOGY_HELP,
+    GraphInput,
+    MatrixInput,
+    TextOptions,
+    read_like,
+)
 from swarm_nx_tools.replies import LISTING_BYTES, Reply, fitting_names, shortened, wrote
 from swarm_nx_tools.request import FileRequest, InputFile, Outcome, Role, explained, with_fields
 
@@ -42,17 +49,8 @@ class EnrichRequest(TextOptions, FileRequest):
     data: InputFile = explained(
         None, "The network, table or sample sheet that holds the attribute."
     )
-    ontology: InputFile = explained(
-        None,
-        "The Gene Ontology file go-basic.obo.",
-        "It gives the terms their names, and passes each annotation on to the term's ancestors.",
-    )
-    aliases: InputFile = explained(
-        None,
-        "A file of other names for the nodes: STRING's protein.info or protein.aliases, or two "
-        "columns of id and name.",
-        "Give it if your files name the same proteins differently.",
-    )
+    ontology: InputFile = explained(None, *ONTOLOGY_HELP)
+    aliases: InputFile = explained(None, *ALIASES_HELP)
     background: InputFile = explained(
         None,
         "A file that lists the genes which could have been found.",

@@ -8,7 +8,7 @@ import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.evaluation.options import EvaluationOptions
 from swarm_nx_adapters.formats.options import FileOptions, Layout, ReadGroups
-from swarm_nx_tools.reading import GraphFileOptions, with_group_column
+from swarm_nx_tools.reading import ALIASES_HELP, GraphFileOptions, with_group_column
 from swarm_nx_tools.replies import Reply, figure, shortened
 from swarm_nx_tools.request import InputFile, Outcome, explained, with_fields, with_method_options
 
@@ -31,12 +31,7 @@ class EvaluateRequest(GraphFileOptions):
     delta: float | None = explained(
         None, "Count the biclusters whose mean squared residue is below this.", ge=0
     )
-    aliases: InputFile = explained(
-        None,
-        "A file of other names for the nodes: STRING's protein.info or protein.aliases, or two "
-        "columns of id and name.",
-        "Give it if your files name the same proteins differently.",
-    )
+    aliases: InputFile = explained(None, *ALIASES_HELP)
     reference_column: str | None = explained(
         None,
         "The column that holds the groups in reference.",

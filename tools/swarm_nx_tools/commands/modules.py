@@ -8,7 +8,7 @@ import swarm_nx_adapters
 from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.formats.options import AnnotationColumns
 from swarm_nx_adapters.modules.options import ModuleOptions
-from swarm_nx_tools.reading import GraphInput
+from swarm_nx_tools.reading import ALIASES_HELP, ONTOLOGY_HELP, GraphInput
 from swarm_nx_tools.replies import GraphFacts, Group, SearchReply, list_groups, shortened
 from swarm_nx_tools.request import (
     InputFile,
@@ -35,17 +35,8 @@ class ModulesRequest(GraphInput, PaperRequest):
         "The proteins' GO terms: a GAF file, SGD's slim mapping, or a table of protein and terms.",
         "They improve the modules and name them.",
     )
-    ontology: InputFile = explained(
-        None,
-        "The Gene Ontology file go-basic.obo.",
-        "It gives the terms their names, and passes each annotation on to the term's ancestors.",
-    )
-    aliases: InputFile = explained(
-        None,
-        "A file of other names for the nodes: STRING's protein.info or protein.aliases, or two "
-        "columns of id and name.",
-        "Give it if your files name the same proteins differently.",
-    )
+    ontology: InputFile = explained(None, *ONTOLOGY_HELP)
+    aliases: InputFile = explained(None, *ALIASES_HELP)
 
 
 class Module(Group):
