@@ -76,6 +76,7 @@ def test_two_columns_of_signs_are_a_question_that_exclude_answers():
     with pytest.raises(InputError, match="exclude="):
         select(table)
     assert select(table, exclude="other").n_bounds == (y < 1).sum()
+    assert "x0" not in select(table, exclude=iter(["other", "x0"])).frequency
 
 
 def test_a_near_copy_is_set_aside_in_either_direction_unless_it_is_kept():

@@ -70,7 +70,9 @@ def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
     if isinstance(target, pd.Series) and not (data is frame or descriptors.is_graph(data)):
         target = target.to_numpy()  # an array has no labels to join by
     measured = by_row(frame, target, "the target")
-    excluded = {name for name in frame if str(name) in map(str, _listing(asked.exclude))}
+    asked = replace(asked, exclude=(unwanted := _listing(asked.exclude)))  # It may be an iterator.
+    spelt = set(map(str, unwanted))
+    excluded = {name for name in frame if str(name) in spelt}
     exact, bounds = split_bounds(frame, measured, excluded)
     observed, classes, notes = read_target(exact)
     if classes and asked.log_target:

@@ -102,7 +102,7 @@ class Bat:
     def climb(
         self, level: Level, start: Position, loudness: float = 0.0, sweeps: int = HOT_SWEEPS
     ) -> Position:
-        """One cycle at the true resolution. Only a loud one can end lower than it began."""
+        """One cycle at the true resolution. Only a loud or a wide one can end lower."""
         labels = start.labels.copy()
         gain = self.cycle(level, labels, 1.0, loudness, sweeps)
         return (
