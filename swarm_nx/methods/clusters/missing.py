@@ -3,27 +3,34 @@
 import numpy as np
 
 from swarm_nx.blas import one_blas_thread
+from swarm_nx.kernels.clusters.neighbours import fill_from_nearest
 from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.methods.clusters.gaps import MOST_LEVELS
 from swarm_nx.run import Run, Stream
 
 # Each row with a gap is compared with so many others, which give a few to every cluster.
 MOST_DONORS = 1000
-BATCH_ROWS, MOST_ROUNDS = 4096, 20
+NEAREST_DONORS = 5  # With more, a guess is steadier, but reaches into other clusters.
+BATCH_ROWS = 512  # few enough that their distances stay in the processor's cache
+MOST_ROUNDS = 20
 
 
 def first_guesses(values: Floats, run: Run) -> Floats:
     """With the mean of the nearest rows in each gap. A column's mean would make a false cluster."""
-    from sklearn.impute import KNNImputer
-
     origin = np.nanmean(values, axis=0)
-    donors = run.rng(Stream.DONORS).permutation(len(values))[:MOST_DONORS]
-    imputer = KNNImputer(keep_empty_features=True).fit(values[donors] - origin)
-    filled = values.copy()
+    donors = values[run.rng(Stream.DONORS).permutation(len(values))[:MOST_DONORS]] - origin
+    donors = np.ascontiguousarray(donors.T)
+    known, zeroed = 1.0 * ~np.isnan(donors), np.nan_to_num(donors)
+    terms, filled = np.vstack([known, -2 * zeroed, zeroed**2]), values.copy()
     for batch in _batches_with_gaps(values):
-        with one_blas_thread():
-            guesses = np.asarray(imputer.transform(values[batch] - origin)) + origin
-        filled[batch] = np.where(np.isnan(values[batch]), guesses, values[batch])
+        rows = np.ascontiguousarray(values[batch] - origin)
+        has, given = 1.0 * ~np.isnan(rows), np.nan_to_num(rows)
+        # The mean of (a - b)**2 over the columns that both rows have, as products of matrices.
+        with one_blas_thread(), np.errstate(invalid="ignore"):
+            distances = np.hstack([given**2, given, has]) @ terms
+            distances /= has @ known
+        fill_from_nearest(rows, distances, donors, NEAREST_DONORS)
+        filled[batch] = np.where(has, values[batch], rows + origin)
         run.poll()
     for column in np.flatnonzero(np.isnan(values).any(axis=0)):
         _keep_to_levels(filled[:, column], values[:, column])
