@@ -145,11 +145,12 @@ def _as_of_one_batch(score: Floats, each: list[Floats]) -> Floats:
 def false_discovery_rates(score: Floats, null: list[Floats]) -> Floats:
     """For each gene, the lowest estimated rate of any top list that holds it.
 
-    One chance hit is added to those of the shuffles, since a few of them cannot show a rate of 0.
+    Shuffles cannot show a rate of 0, so the chance is added that the true groups, as one more
+    shuffle, come first among them.
     """
     ranked, pooled = np.sort(score), np.sort(np.concatenate(null))
     called = len(ranked) - np.searchsorted(ranked, ranked)
-    by_chance = (len(pooled) - np.searchsorted(pooled, ranked) + 1) / len(null)
+    by_chance = (len(pooled) - np.searchsorted(pooled, ranked)) / len(null) + 1 / (len(null) + 1)
     rates = np.minimum.accumulate(np.minimum(by_chance / called, 1))
     return rates[np.searchsorted(ranked, score)]
 

@@ -139,3 +139,9 @@ def test_an_outlying_sample_is_named_and_leaves_the_ranking_alone():
     found = rank(levels)
     assert "Outlying samples, far from every other one: early3." in " ".join(found.verdicts())
     assert found.table.index[:8].str.startswith("planted").all()
+
+
+def test_a_single_gene_can_be_significant_at_the_default_effort():
+    alone = [pd.concat([LEVELS.iloc[[gene]], LEVELS.iloc[10:310]]) for gene in range(4)]
+    called = [rank(levels, effort="normal").significant for levels in alone]
+    assert sum(genes == [levels.index[0]] for genes, levels in zip(called, alone, strict=True)) >= 2

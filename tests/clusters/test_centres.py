@@ -8,11 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, ward
 from scipy.spatial.distance import cdist, pdist, squareform
+from sklearn.impute import KNNImputer
 
 from swarm_nx import centres
 from swarm_nx.embedding import walk_spectrum
 from swarm_nx.methods.candidates import false_discovery_rates
 from swarm_nx.methods.clusters.colouring import colour
+from swarm_nx.methods.clusters.missing import first_guesses
 from swarm_nx.run import Run
 from swarm_nx_adapters.inputs.graphs import as_edges
 
@@ -76,7 +78,7 @@ def test_colouring_that_runs_out_of_time_still_separates_distant_rows(monkeypatc
 def test_false_discovery_rates_worked_by_hand():
     null = [np.array([0.0, 0, 0, 2.5]), np.zeros(4)]
     rates = false_discovery_rates(np.array([2.0, 4, 0, 3]), null)
-    assert rates == pytest.approx([1 / 3, 1 / 4, 1, 1 / 4])
+    assert rates == pytest.approx([(1 / 2 + 1 / 3) / 3, 1 / 3 / 2, 1, 1 / 3 / 2])
 
 
 @pytest.mark.parametrize("cliques", [5, 70])  # dense and sparse eigensolvers
@@ -96,3 +98,13 @@ def test_the_embedding_ends_at_the_time_limit_with_rough_modes(k):
         spectrum = walk_spectrum(graph, run, k)
     assert (spectrum.vectors.shape, run.stop_reason) == ((5000, k), "time_limit")
     assert spectrum.values.min() > 0.5  # random vectors would give 0, and true modes 2/3
+
+
+@given(st.integers(0, 999), st.integers(8, 60), st.integers(2, 6))
+def test_first_guesses_are_those_of_scikit_learn(seed, n, width):
+    rng = np.random.default_rng(seed)
+    values = 1e3 + rng.normal(size=(n, width))
+    values[:, 1:][rng.random((n, width - 1)) < 0.3] = np.nan
+    values[: n // 2 + 1] = 1e3 + rng.normal(size=(n // 2 + 1, width))
+    with Run(0) as run:
+        assert first_guesses(values, run) == pytest.approx(KNNImputer().fit_transform(values))
