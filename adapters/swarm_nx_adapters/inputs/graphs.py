@@ -117,8 +117,7 @@ def edge_columns(graph: AnyGraph) -> tuple[list[Any], dict[Any, Sequence[Any]], 
         ends = np.column_stack([graph.sources, graph.targets]).tolist()
         return ends, merge_attributes(graph.edge_attributes, weights), graph.directed
     if is_instance(graph, "igraph", "Graph"):
-        columns = {name: graph.es[name] for name in graph.es.attributes()}
-        return graph.get_edgelist(), columns, graph.is_directed()
+        return graph.get_edgelist(), edge_attributes(graph), graph.is_directed()
     place, links = {node: i for i, node in enumerate(graph)}, list(graph.edges(data=True))
     ends = [(place[u], place[v]) for u, v, _ in links]
     return ends, _by_attribute([held for _, _, held in links]), graph.is_directed()
@@ -189,7 +188,15 @@ def igraph_names(graph: Any) -> Sequence[Hashable]:
     return range(graph.vcount())
 
 
-def _from_networkx(graph: Any, weight: Hashable | None, signed: bool) -> EdgeList:
+def edge_attributes(graph: Any) -> dict[Any, Sequence[Any]]:
+    """Those of a networkx or igraph graph, in the order of the edges that `as_edges` gives."""
+    if is_instance(graph, "igraph", "Graph"):
+        return {name: graph.es[name] for name in graph.es.attributes()}
+    return _by_attribute(_networkx_edges(graph)[1])
+
+
+def _networkx_edges(graph: Any) -> tuple[EdgeList, list[dict[Any, Any]]]:
+    """The bare edges, and the attributes of each."""
     try:
         nodes = sorted(graph)
     except TypeError:
@@ -212,18 +219,22 @@ def _from_networkx(graph: Any, weight: Hashable | None, signed: bool) -> EdgeLis
         repeats = [len(parallel) for parallel in data]
         sources, targets = sources.repeat(repeats), targets.repeat(repeats)
         data = [each for parallel in data for each in parallel.values()]
-    weights = None
+    return EdgeList(nodes, sources, targets, None, graph.is_directed(), rank), data
+
+
+def _from_networkx(graph: Any, weight: Hashable | None, signed: bool) -> EdgeList:
+    (edges, data), weights = _networkx_edges(graph), None
     if weight is not None and any(map(contains, data, repeat(weight))):
         values = [each.get(weight, 1) for each in data]
-        weights = _checked(values, nodes, sources, targets, _NO_WEIGHTS, signed)
+        weights = _checked(values, edges.nodes, edges.sources, edges.targets, _NO_WEIGHTS, signed)
     elif weight not in (None, "weight") and data:
         raise _no_such_attribute(weight, list(data[0]), _NO_WEIGHTS)
     weighted_by = f"`{weight}`"
     if signed and any(SIGN in each for each in data):
         weights, weighted_by = with_signs(weights, [each.get(SIGN) for each in data], weighted_by)
-    by, directed = None if weights is None else weighted_by, graph.is_directed()
-    line = reading_line(len(sources), directed, "a networkx graph", by)
-    return EdgeList(nodes, sources, targets, weights, directed, rank, notes=(line,))
+    by = None if weights is None else weighted_by
+    line = reading_line(len(data), edges.directed, "a networkx graph", by)
+    return replace(edges, weights=weights, notes=(line,))
 
 
 def _from_sparse(matrix: Any, weighted: bool, signed: bool) -> EdgeList:

@@ -12,16 +12,16 @@ from swarm_nx.kernels.jit import Indices
 from swarm_nx.methods.communities.objective import Objective, ObjectiveName
 from swarm_nx.methods.layers.network import LayeredNetwork
 from swarm_nx_adapters.inputs.bipartite import as_network
-from swarm_nx_adapters.inputs.edges import LAYER, EdgeList, as_indices, reading_line, with_signs
+from swarm_nx_adapters.inputs.edges import LAYER, EdgeList, as_indices, reading_line
 from swarm_nx_adapters.inputs.graphs import (
     as_edges,
     column_option,
-    edge_columns,
+    edge_attributes,
     from_frame,
     is_instance,
 )
 from swarm_nx_adapters.inputs.groups import as_labelled, check_names_meet
-from swarm_nx_adapters.inputs.headings import SIGN, layer_heading
+from swarm_nx_adapters.inputs.headings import layer_heading
 from swarm_nx_adapters.inputs.matrices import is_graph
 
 MAX_LAYERS = 10_000
@@ -120,7 +120,7 @@ def _with_column(
     edges = as_network(data, weight, signed, None)
     if isinstance(data, EdgeList):
         return edges, data.edge_attributes[LAYER]
-    pairs, attributes, _ = edge_columns(data)
+    attributes = edge_attributes(data)
     if column is None:
         column = layer_heading(list(map(str, attributes))) or LAYER
     if column not in attributes:
@@ -128,15 +128,6 @@ def _with_column(
             f"No edge has the attribute {column!r:.60}; they have {list(attributes) or 'none'}. "
             f"Name the one that holds layers or times with {option('layer')}."
         )
-    if edges.rank is None:
-        return edges, attributes[column]
-    # networkx lists its edges in an order of its own.
-    ends = edges.rank[np.array(pairs)]
-    values = [1 if x is None else x for x in attributes.get(weight, ())]
-    weights = np.array(values, float) if values and edges.weights is not None else None
-    if signed and SIGN in attributes:
-        weights = with_signs(weights, attributes[SIGN])[0]
-    edges = replace(edges, sources=ends[:, 0], targets=ends[:, 1], weights=weights)
     return edges, attributes[column]
 
 
