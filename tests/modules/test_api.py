@@ -185,7 +185,7 @@ def test_graphml(write, tmp_path):
     assert (read.edges["a", "2"], len(read.edges)) == ({"weight": 0.25}, 4)
     swarm_nx.save(swarm_nx.bat_communities(graph), path, graph)
     assert "community" in igraph.Graph.Read_GraphML(str(path)).vertex_attributes()
-    for other, words in (None, "data="), (nx.path_graph(3), "not in the graph"):
+    for other, words in (None, "data="), (nx.path_graph(3), "not in the data"):
         with pytest.raises(InputError, match=words):
             swarm_nx.save(result, path, other)
 

@@ -15,7 +15,7 @@ from swarm_nx.errors import InputError, option
 from swarm_nx_adapters.formats.group_writers import NOT_XML, as_groups, checked_name
 from swarm_nx_adapters.inputs.edges import is_missing, merge_attributes
 from swarm_nx_adapters.inputs.graphs import edge_columns, node_columns
-from swarm_nx_adapters.inputs.matrices import is_graph
+from swarm_nx_adapters.inputs.matrices import is_graph, places_of
 from swarm_nx_adapters.results.base import Groups, Result
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
@@ -102,11 +102,10 @@ def _marked(result: Result, graph: Any, naming: str) -> _Network:
         raise InputError(f"GraphML and GEXF hold the graph too. Pass it as {option('data')}.")
     graph = graph if is_graph(graph) else groups.network(graph)
     (nodes, of_nodes), (ends, of_edges, directed) = node_columns(graph), edge_columns(graph)
-    if strangers := set().union(*groups).difference(nodes):
-        raise InputError(
-            f"{min(strangers, key=str)!r:.60} is in the result but not in the graph. Pass the "
-            "graph that was searched."
-        )
+    # The graph's nodes under the result's names for them, which need not be text.
+    members = list(set().union(*groups))
+    own = dict(zip(places_of(members, nodes), members, strict=True))
+    nodes = [own.get(place, node) for place, node in enumerate(nodes)]
     ours = {naming: list(map(str, nodes))} | dict(_findings(groups, nodes))
     return _Network(nodes, ends, directed, merge_attributes(of_nodes, ours), of_edges)
 

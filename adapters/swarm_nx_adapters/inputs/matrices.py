@@ -229,6 +229,7 @@ def _positions(features: Any, known: list[Hashable]) -> list[int]:
     places: dict[Hashable, list[int]] = {}
     for place, name in enumerate(known):
         places.setdefault(name, []).append(place)
+    wanted = [str(x) if isinstance(x, int) and x not in places else x for x in wanted]
     for name in wanted:
         if not isinstance(name, Hashable) or name not in places:
             raise InputError(
@@ -256,14 +257,22 @@ def _complaint(cell: Any, gaps: Gaps, remedy: str) -> str:
 
 
 def places_of(wanted: Sequence[Hashable], known: Sequence[Hashable]) -> list[int]:
-    """Where a result's names lie in the data."""
+    """Where a result's names lie in the data. Files hold names as text, so 3 and "3" are alike."""
     place = dict(zip(known, range(len(known)), strict=True))
-    for name in wanted:
-        if name not in place:
-            raise InputError(
-                f"{name!r:.60} is in the result but not in the data. Pass what was searched."
-            )
+    if not all(map(place.__contains__, wanted)):
+        as_typed = {_as_typed(name): at for name, at in place.items()}
+        for name in wanted:
+            if name not in place and _as_typed(name) not in as_typed:
+                raise InputError(
+                    f"{name!r:.60} is in the result but not in the data. Pass what was searched."
+                )
+        return [place[name] if name in place else as_typed[_as_typed(name)] for name in wanted]
     return [place[name] for name in wanted]
+
+
+def _as_typed(name: Hashable) -> Hashable:
+    """A node in a layer is a pair, of which each half comes from a cell."""
+    return tuple(map(str, name)) if isinstance(name, tuple) else str(name)
 
 
 def numbered_repeats(rows: Sequence[Hashable]) -> Sequence[Hashable]:
