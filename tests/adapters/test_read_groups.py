@@ -238,3 +238,10 @@ def test_minus_one_is_no_group_in_any_form(write):
 def test_labels_of_another_length_are_refused():
     with pytest.raises(InputError, match="2 labels for 3 nodes"):
         evaluate([0, 0, 1], [0, 1])
+
+
+def test_members_that_only_spaces_part_are_read_with_a_note(write):
+    spaced = read_groups(write("cluster,members\n1,a b c\n2,d e f\n"))
+    assert spaced == GROUPS and "Spaces part the members" in spaced.notes[-1]
+    barred = read_groups(write("cluster,members\n1,HLA A|HLA B\n2,HLA C\n"))
+    assert barred == [{"HLA A", "HLA B"}, {"HLA C"}]

@@ -268,6 +268,11 @@ def _split(
     for mark in [*(mark for mark in "|;," if any(mark in cell for cell in cells)), None]:
         names = [[*filter(None, map(clean_name, cell.split(mark)))] for cell in cells]
         if not sizes or list(map(_labels_in, sizes[0])) == [[str(len(x))] for x in names]:
+            if mark is None and any(x[1:] for x in names):
+                source.note(
+                    f"Spaces part the members in {source.name}. If a name holds a space, put a "
+                    "bar or a semicolon between the names."
+                )
             return names
     raise source.error("its sizes do not fit its lists of members. Fix them, or remove the sizes.")
 
