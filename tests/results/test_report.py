@@ -1,13 +1,18 @@
 """The report, as a reader meets it in a browser."""
 
 import base64
+import io
 import re
 import shutil
+import warnings
 
 import networkx as nx
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 
 import swarm_nx
+from swarm_nx_adapters.plots import FURTHER_FONTS
 from tests.support import cli_json
 
 BROWSERS = "chromium", "chromium-browser", "google-chrome"
@@ -133,3 +138,13 @@ def test_each_bicluster_is_drawn(tmp_path):
     reply = cli_json("biclusters", "example:blocks", "--seed", 0, "--output", tmp_path / "a.html")
     drawn = re.findall(r">Bicluster (\d+) \(boxed", "".join(pictures(tmp_path / "a.html")))
     assert len(drawn) > 1 and drawn == list(map(str, range(reply["n_biclusters"])))
+
+
+def test_chinese_names_are_drawn_in_an_installed_font():
+    if set(FURTHER_FONTS).isdisjoint(get_font_names()):
+        pytest.skip("No font for Chinese is installed.")
+    graph = nx.relabel_nodes(nx.complete_graph(3), dict(enumerate(["北京", "上海", "广州"])))
+    ax = swarm_nx.plot(swarm_nx.bat_communities(graph), graph, ax=Figure().subplots())
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        ax.figure.savefig(io.BytesIO())
+    assert "北京" in [text.get_text() for text in ax.texts] and not caught

@@ -7,9 +7,10 @@ from importlib import import_module
 from threading import Lock
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 
 from swarm_nx.errors import InputError, option
 from swarm_nx.options import check
@@ -18,6 +19,12 @@ from swarm_nx_adapters.results.base import Result
 
 PANEL_INCHES = 6.6, 5.4
 DRAWN_GROUPS = 12  # in a report, where each takes a fifth of a second and 100 kB
+# For Chinese, Japanese and Korean, which matplotlib's own font lacks. A line for each system.
+FURTHER_FONTS = (
+    *("Noto Sans CJK JP", "WenQuanYi Zen Hei"),
+    *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
+    "Arial Unicode MS",
+)
 # matplotlib's font cache is not safe for two threads, and the MCP server draws on several.
 _drawing = Lock()
 
@@ -85,7 +92,9 @@ def plot(
         ax = pyplot.figure(figsize=PANEL_INCHES, layout="constrained").subplots()
     ax.spines[["top", "right"]].set_visible(False)
     if known[view].applies(result):
-        known[view].draw(ax, result, data, *focus)
+        installed = filter(set(get_font_names()).__contains__, FURTHER_FONTS)
+        with rc_context({"font.family": [*rcParams["font.family"], *installed]}):
+            known[view].draw(ax, result, data, *focus)
     else:
         ax.text(0.5, 0.5, "Nothing to show", ha="center", transform=ax.transAxes)
         ax.set_axis_off()
@@ -100,9 +109,7 @@ def possible_views(result: Result, data: Any, group: int | None = None) -> list[
         if (data is not None if view.needs_data else group is None) and not view.on_request
     }
     if not any(view.needs_data for view in _views(result).values()) and not views:
-        raise InputError(
-            f"{result.kind.capitalize()} are drawn whole. Leave out {option('group')}."
-        )
+        raise InputError(f"This kind of result is drawn whole. Leave out {option('group')}.")
     if not views:
         raise InputError(f"A picture of one group shows the input too. Give {option('data')}.")
     return [name for name, view in views.items() if view.applies(result)] or list(views)[:1]
