@@ -117,3 +117,39 @@ def test_the_usual_cap_yields_where_more_descriptors_are_clearly_better():
     roomy, capped = select(X, y), select(X, y, max_features=50)
     assert len(roomy.features) > len(capped.features) == 50
     assert roomy.q2 > capped.q2 + 0.1
+
+
+@pytest.fixture
+def in_mixed_units():
+    """An IC50 in nM, and the same with some rows in uM, in ug/mL and without a unit."""
+    X, y = assay()
+    units = pd.Series(["nM", "nM", "nM", "uM", "µM"] * 38 + ["ug.mL-1"] * 8 + [None] * 2)
+    written = (10**y).where(units == "nM", 10**y / 1000)
+    return X.assign(y=10**y)[:190], X.assign(y=written, unit=units)
+
+
+def test_mixed_units_stop_the_run_and_are_converted_once_named(in_mixed_units, tmp_path):
+    clean, mixed = in_mixed_units
+    with pytest.raises(InputError, match=r"114 in nM.*units='unit'"):
+        select(mixed)
+    found, expected = select(mixed, units="unit"), select(clean)
+    assert found.predict(clean).tolist() == pytest.approx(expected.predict(clean).tolist())
+    assert found.dropped_rows == {"another unit, or none": list(range(190, 200))}
+    mixed.to_csv(path := tmp_path / "assay.csv", index=False)
+    reply = cli_json("select", path, "--target=y", "--units=unit", "--seed=0", "--effort=fast")
+    assert reply["q2"] == pytest.approx(expected.q2)
+    assert len(select(mixed, exclude="unit").rows) == 200
+    assert expected.assess(mixed.assign(x0=mixed.x0 + 0.01, y=mixed.y * 2)).q2 is None
+
+
+def test_a_bound_is_converted_with_its_unit(in_mixed_units):
+    weak = [table.assign(sign=np.where(table.x0 > 1, ">", "=")) for table in in_mixed_units]
+    found, expected = select(weak[1], units="unit"), select(weak[0])
+    assert (found.n_bounds, found.bounds_met) == (expected.n_bounds, expected.bounds_met)
+
+
+def test_only_units_that_differ_among_measured_rows_are_a_question(in_mixed_units):
+    X, y = assay()
+    assert len(select(X.assign(y=y, sex=["M", "M", "M", "F"] * 50, unit="nM")).rows) == 200
+    mixed = in_mixed_units[1]
+    assert len(select(mixed.assign(y=mixed.y.where(mixed.unit == "nM"))).rows) == 114

@@ -10,6 +10,7 @@ from sklearn.metrics import r2_score
 
 import swarm_nx
 from swarm_nx import InputError, InputWarning
+from swarm_nx_adapters.selection.inputs import structures
 from tests.support import call_tool, cli, cli_json
 
 RINGS = "c1ccccc1", "c1ccncc1", "C1CCCCC1", "c1cccs1", "C1CCOC1", "c1ccc2ccccc2c1"
@@ -162,3 +163,8 @@ def test_predict_takes_structures_inline_and_named_cxsmiles(model, tmp_path):
     reply = call_tool(tmp_path, "predict", model="model.json", path="new.smi").structured_content
     assert [x["id"] for x in reply["predictions"]] == ["alanine", "CCO"]
     assert None not in [x["predicted"] for x in reply["predictions"]]
+
+
+def test_worker_processes_give_the_same_model(table, model, monkeypatch):
+    monkeypatch.setattr(structures, "STRUCTURES_A_PROCESS", 10)
+    assert select(table, n_jobs=2).to_frame().equals(model.to_frame())

@@ -22,6 +22,7 @@ from swarm_nx_adapters.results.summary import Table
 from swarm_nx_adapters.selection.inputs import descriptors
 from swarm_nx_adapters.selection.inputs.assays import logarithms, split_bounds
 from swarm_nx_adapters.selection.inputs.new_compounds import NewCompounds, Recipe
+from swarm_nx_adapters.selection.inputs.units import mixed_units
 
 LEVERAGE_FACTOR = 3  # times the training rows' mean leverage is the customary limit
 LARGEST_LOG = 300  # whose power of ten is still finite
@@ -232,7 +233,11 @@ class Selection(Scored, Result):
         exact, bounds = split_bounds(frame, measured)
         if count := np.count_nonzero(bounds.sides):
             notes.append(Change(f"{count:,} targets are bounds such as <6, and are not scored."))
-        return self._predictions(new, numbers(exact), notes)
+        observed = numbers(exact)
+        if target is None and (mixed := mixed_units(frame, np.isfinite(observed), ())):
+            unscored = f"The column {mixed[0]!r:.60} gives several units, so no target is scored."
+            observed, notes = observed * np.nan, [*notes, Change(unscored)]
+        return self._predictions(new, observed, notes)
 
     def _recipe(self) -> Recipe:
         # Columns without names are known by position, which a table of another width shifts.

@@ -33,6 +33,7 @@ def butterfly_features(
     *,
     smiles: str | None = None,
     log_target: bool | None = None,
+    units: str | None = None,
     max_features: int | None = None,
     exclude: Names = (),
     keep: Names = (),
@@ -120,7 +121,7 @@ def butterfly_features(
         raise InputError("Shuffles compare out-of-sample figures, so they need nested validation.")
     with start_run(seed, effort, time_limit, n_jobs, progress) as run:
         given = prepare(
-            data, Request(target, smiles, exclude, keep, folds, groups, log_target), run
+            data, Request(target, smiles, exclude, keep, folds, groups, log_target, units), run
         )
         table = given.table
         splits = given.folds, given.groups

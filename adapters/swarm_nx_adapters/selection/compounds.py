@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,8 +22,10 @@ from swarm_nx_adapters.selection.inputs.assays import (
 )
 from swarm_nx_adapters.selection.inputs.descriptors import Descriptors, by_row, find_column, is_name
 from swarm_nx_adapters.selection.inputs.leaks import NEAR_LEAK
+from swarm_nx_adapters.selection.inputs.molecules import NOT_SMILES
 from swarm_nx_adapters.selection.inputs.structures import Structures, read_structures
 from swarm_nx_adapters.selection.inputs.targets import check_sizes, read_target
+from swarm_nx_adapters.selection.inputs.units import to_one_unit
 
 LISTED_NAMES = 5
 _BOUNDED = "a bound such as <6, not a measurement"
@@ -42,6 +44,7 @@ class Request:
     folds: Any
     groups: Any
     log_target: bool | None
+    units: Hashable
 
 
 @dataclass(frozen=True)
@@ -65,30 +68,59 @@ class Compounds:
     """Of the structures that are fitted."""
 
 
+class _Target(NamedTuple):
+    """On the scale of the model, with a gap in each row that is not to be fitted."""
+
+    values: np.ndarray
+    classes: Classes | None
+    bounds: Bounds
+    logged: bool
+    unfitted: dict[str, np.ndarray]
+    """By reason, the rows whose value was given and has been made a gap."""
+    notes: list[str]
+
+
+def _as_modelled(frame: pd.DataFrame, measured: pd.Series, asked: Request) -> _Target:
+    spelt = set(map(str, _listing(asked.exclude)))
+    excluded = {name for name in frame if str(name) in spelt}
+    exact, bounds = split_bounds(frame, measured, excluded)
+    values, classes, notes = read_target(exact)
+    if classes:
+        for name in "log_target", "units":
+            if getattr(asked, name):
+                raise InputError(
+                    f"Two classes have no logarithm or unit. Leave out {option(name)}."
+                )
+        return _Target(values, classes, bounds, False, {_BOUNDED: bounds.sides != 0}, notes)
+    given = np.isfinite(bounds.limits)
+    factors, on_units = to_one_unit(frame, given, asked.units, excluded)
+    values = values * factors
+    bounds = Bounds(bounds.sides * np.isfinite(factors), bounds.limits * factors)
+    logged, on_logarithm = wants_logarithm(values, asked.log_target)
+    unfitted = {
+        _BOUNDED: bounds.sides != 0,
+        "another unit, or none": given & np.isnan(factors),
+        "0 has no logarithm": logged & (values == 0),
+    }
+    if logged:
+        values, bounds = logarithms(values), bounds._replace(limits=logarithms(bounds.limits))
+    return _Target(values, None, bounds, logged, unfitted, [*notes, *on_units, *on_logarithm])
+
+
 def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
     frame, target = descriptors.as_frame(data), asked.target
     if isinstance(target, pd.Series) and not (data is frame or descriptors.is_graph(data)):
         target = target.to_numpy()  # an array has no labels to join by
     measured = by_row(frame, target, "the target")
-    asked = replace(asked, exclude=(unwanted := _listing(asked.exclude)))  # It may be an iterator.
-    spelt = set(map(str, unwanted))
-    excluded = {name for name in frame if str(name) in spelt}
-    exact, bounds = split_bounds(frame, measured, excluded)
-    observed, classes, notes = read_target(exact)
-    if classes and asked.log_target:
-        raise InputError(f"Two classes have no logarithm. Leave out {option('log_target')}.")
-    logged, said = (False, []) if classes else wants_logarithm(observed, asked.log_target)
-    unfitted = {_BOUNDED: bounds.sides != 0, "0 has no logarithm": logged & (observed == 0)}
-    if logged:
-        observed, bounds = logarithms(observed), bounds._replace(limits=logarithms(bounds.limits))
+    asked = replace(asked, exclude=_listing(asked.exclude))  # It may be an iterator.
+    observed, classes, bounds, logged, unfitted, said = _as_modelled(frame, measured, asked)
     notes = [
         table_line(frame.shape, frame.index.name),
         *map(Message, frame.attrs.get("notes", ())),
-        *notes,
         *said,
     ]
     by_scaffold = _by_scaffold(frame, asked)
-    roles = target, None if by_scaffold else asked.groups, asked.folds
+    roles = target, None if by_scaffold else asked.groups, asked.folds, asked.units
     used = {find_column(frame, x, role).name for x, role in _named(roles)}
     if asked.smiles is None:
         structures, computed, values = None, list[Hashable](), frame
@@ -100,7 +132,7 @@ def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
             remedy = f". If it is a true descriptor, name it with {option('keep')}."
             notes.append(Change(_set_aside(reason, names) + remedy * (reason == NEAR_LEAK)))
     else:
-        structures = read_structures(frame, asked.smiles, run.poll)
+        structures = read_structures(frame, asked.smiles, run)
         table, computed, values, said = _from_structures(
             frame, structures, observed, unfitted, used, asked, run
         )
@@ -146,8 +178,10 @@ def _unused_structures(frame: pd.DataFrame, skipped: set[Hashable]) -> list[str]
     ]
 
 
-def _named(roles: tuple[Any, Any, Any]) -> Iterator[tuple[Hashable, str]]:
-    for given, role in zip(roles, ("the target", "the groups", "the folds"), strict=True):
+def _named(roles: tuple[Any, ...]) -> Iterator[tuple[Hashable, str]]:
+    for given, role in zip(
+        roles, ("the target", "the groups", "the folds", "the units"), strict=True
+    ):
         if isinstance(given, str) or (is_name(given) and role != "the folds"):
             yield given, role
 
@@ -183,19 +217,19 @@ def _from_structures(
 ) -> tuple[Descriptors, list[Hashable], pd.DataFrame, list[str]]:
     """RDKit's descriptors and the columns to keep, so that a prediction needs no others."""
     faults = structures.rows_by_fault()
-    unparsed = [row for fault, rows in faults.items() if "SMILES" in fault for row in rows]
+    unparsed = sorted(row for fault in NOT_SMILES for row in faults.get(fault, ()))
     if 2 * len(unparsed) > len(frame):
         raise InputError(
             f"Most of {asked.smiles!r:.60} is not SMILES, such as "
             f"{structures.smiles.iloc[unparsed[0]]!r:.60}. Give "
             f"{option('smiles')} the column of structures."
         )
-    values = structures.descriptors(None, run.poll)
+    values = structures.descriptors(None, run)
     headings = pd.DataFrame(columns=[*frame.columns, *values.columns])
     skipped, keep = _names(headings, asked.exclude, "exclude"), _names(headings, asked.keep, "keep")
     own = [name for name in dict.fromkeys(frame) if name in keep - used]
     values = values.drop(columns=[*own, *used], errors="ignore")
-    parsed = np.array([fault is None for fault in structures.faults])
+    parsed = structures.are_sound()
     both = values.assign(**{str(n): find_column(frame, n, "keep").to_numpy() for n in own})
     # No descriptor of a structure is a leak, even where it rises with the target.
     unfitted = {reason: rows[parsed] for reason, rows in unfitted.items()}

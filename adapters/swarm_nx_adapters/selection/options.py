@@ -28,6 +28,12 @@ class SelectionOptions(PaperOptions):
         "By default that is done for a positive, skewed target that spans three powers of ten, "
         "such as an IC50. Switch it off to fit the values as they are.",
     )
+    units: str | None = declare(
+        None,
+        "The column that gives each target's unit, if they differ, such as nM and uM.",
+        "Values are converted to the commonest unit, and rows that cannot be are left out. "
+        "Without it, a column of mixed units stops the run.",
+    )
     exclude: list[str] = declare((), "Columns that are not descriptors, such as a second assay.")
     keep: list[str] = declare(
         (), "True descriptors that would be set aside as copies of the target."

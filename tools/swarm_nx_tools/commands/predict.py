@@ -108,7 +108,7 @@ def _read_smi(request: PredictRequest, column: str) -> "pd.DataFrame":
     import pandas as pd
 
     from swarm_nx_adapters.formats.source import open_source
-    from swarm_nx_adapters.selection.inputs.structures import STRUCTURE
+    from swarm_nx_adapters.selection.inputs.molecules import STRUCTURE
 
     if request.target or request.target_file:
         raise InputError("A .smi file holds no measured values. Give a table that has both.")

@@ -48,7 +48,7 @@ class Recipe(NamedTuple):
         if (name := self._structures_in(frame) if smiles is None else smiles) is not None:
             structures = read_structures(frame, name)
             computed, notes = structures.descriptors(self.computed), structures.notes()
-            unreadable = [row for row, fault in enumerate(structures.faults) if fault]
+            unreadable = np.flatnonzero(~structures.are_sound()).tolist()
             fingerprints = structures.fingerprints()
             if self.rdkit != rdkit_version():
                 notes.append(

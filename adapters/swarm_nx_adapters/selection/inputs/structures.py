@@ -1,22 +1,26 @@
 """From SMILES to RDKit's descriptors and scaffolds. RDKit is an optional extra."""
 
 import re
+import warnings
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from swarm_nx.errors import Change, InputError, option
+from swarm_nx.run import Run
 from swarm_nx_adapters.selection.inputs.descriptors import find_column
+from swarm_nx_adapters.selection.inputs.molecules import Parent, descriptors_of, parents_of
 
-MOST_ATOMS = 500  # the time of some descriptors grows with the fourth power of the atoms
+T = TypeVar("T")
+
 LISTED_ROWS = 20
-# A block between bars belongs to the structure, as in CXSMILES.
-STRUCTURE = r"\S+(?:[ \t]+\|[^|\n]*\|)?"
-_ONE_STRUCTURE = re.compile(STRUCTURE)
+BATCH_STRUCTURES = 25  # about a tenth of a second, after which the run can be cancelled
+STRUCTURES_A_PROCESS = 150  # Fewer do not repay the time that a process takes to start.
 _NAMES = re.compile(r"(name|title|(^|[ _])id|^compound)$", re.IGNORECASE)
 
 
@@ -26,40 +30,32 @@ class Structures:
 
     smiles: pd.Series
     """As given."""
-    parents: list[Any]
-    """RDKit's molecules without salts and charges, or None where there is a fault."""
-    faults: list[str | None]
-    stripped: np.ndarray
+    parents: list[Parent]
     names: pd.Series
     """What a note adds to a row's label where that is only a number."""
 
-    def descriptors(
-        self, names: Sequence[Hashable] | None, poll: Callable[[], object] = tuple
-    ) -> pd.DataFrame:
-        """All of RDKit's, or those named. One that cannot be computed is a gap."""
-        from rdkit import rdBase
+    def descriptors(self, names: Sequence[Hashable] | None, run: Run | None = None) -> pd.DataFrame:
+        """All of RDKit's, or those named. A row with a fault has only gaps."""
         from rdkit.Chem.Descriptors import descList
 
-        known = dict(descList)
+        known = list(dict(descList))
         if absent := [name for name in names or () if name not in known]:
             raise InputError(
                 f"RDKit {rdkit_version()} has no descriptor {absent[0]!r:.60}. Install the "
                 "version that the model was made with."
             )
-        functions = {name: known[name] for name in (known if names is None else names)}
-        values = np.full((len(self.parents), len(functions)), np.nan)
-        with rdBase.BlockLogs(), np.errstate(all="ignore"):
-            for row, parent in enumerate(self.parents):
-                if parent is not None:
-                    values[row] = [_computed(function, parent) for function in functions.values()]
-                poll()
-        return pd.DataFrame(values, self.smiles.index, list(functions))
+        names, sound = known if names is None else list(names), self.are_sound()
+        parents = [parent.smiles for parent in self.parents if not parent.fault]
+        rows = _each_once(partial(descriptors_of, names=names), parents, run)
+        values = np.full((len(self.parents), len(names)), np.nan)
+        values[sound] = np.reshape(rows, (len(parents), len(names)))
+        return pd.DataFrame(values, self.smiles.index, names)
+
+    def are_sound(self) -> np.ndarray:
+        return np.array([parent.fault is None for parent in self.parents], bool)
 
     def skeletons(self) -> list[str]:
-        """The same for a compound's repeats, salts and stereoisomers."""
-        from rdkit.Chem import MolToSmiles
-
-        return [MolToSmiles(one, isomericSmiles=False) if one else "" for one in self.parents]
+        return [parent.skeleton for parent in self.parents]
 
     def fingerprints(self) -> list[int]:
         """Numbers that tell whether a skeleton was seen before, and do not give it away."""
@@ -70,13 +66,14 @@ class Structures:
         """Bemis and Murcko's. The compounds without a ring share one."""
         from rdkit.Chem.Scaffolds.MurckoScaffold import MurckoScaffoldSmiles
 
-        return [(one and MurckoScaffoldSmiles(mol=one)) or "no ring" for one in self.parents]
+        parents = (parent.smiles for parent in self.parents)
+        return [(one and MurckoScaffoldSmiles(one)) or "no ring" for one in parents]
 
     def rows_by_fault(self) -> dict[str, list[int]]:
         rows: dict[str, list[int]] = {}
-        for row, fault in enumerate(self.faults):
-            if fault:
-                rows.setdefault(fault, []).append(row)
+        for row, parent in enumerate(self.parents):
+            if parent.fault:
+                rows.setdefault(parent.fault, []).append(row)
         return rows
 
     def notes(self) -> list[str]:
@@ -84,7 +81,7 @@ class Structures:
             Change(f"Left out {self._listed(rows, fault)}")
             for fault, rows in self.rows_by_fault().items()
         ]
-        if len(rows := np.flatnonzero(self.stripped).tolist()):
+        if rows := [row for row, parent in enumerate(self.parents) if parent.stripped]:
             listed = self._listed(rows, "a salt, mixture or ion")
             notes.append(
                 Change(f"Took the organic part with the most heavy atoms, uncharged, of {listed}")
@@ -118,9 +115,7 @@ def smiles_column(frame: pd.DataFrame, name: Hashable) -> pd.Series | None:
     return None
 
 
-def read_structures(
-    frame: pd.DataFrame, name: Hashable, poll: Callable[[], object] = tuple
-) -> Structures:
+def read_structures(frame: pd.DataFrame, name: Hashable, run: Run | None = None) -> Structures:
     rdkit_version()
     if str(name) in frame.attrs.get("text_columns", ()) and name not in frame:
         raise InputError(
@@ -128,14 +123,10 @@ def read_structures(
         )
     column = smiles_column(frame, name)
     column = find_column(frame, name, option("smiles")) if column is None else column
-    read: list[Any] = []
-    for text in column.tolist():
-        read.append(_parent(_as_smiles(text)))
-        poll()
-    parents, faults, stripped = ([row[place] for row in read] for place in range(3))
+    parents = _each_once(parents_of, list(map(_as_smiles, column.tolist())), run)
     headed = [place for place, name in enumerate(frame.columns) if _NAMES.search(str(name))]
     names = frame.iloc[:, headed[0]] if headed else column
-    return Structures(column, parents, faults, np.array(stripped, bool), names.astype(object))
+    return Structures(column, parents, names.astype(object))
 
 
 def _as_smiles(cell: Any) -> str:
@@ -147,41 +138,23 @@ def _as_smiles(cell: Any) -> str:
     return "" if pd.isna(cell) is True else str(cell).strip()
 
 
-def _parent(text: str) -> tuple[Any, str | None, bool]:
-    """The molecule or else the fault, and whether it differs from what was written."""
-    from rdkit import Chem, rdBase
-    from rdkit.Chem.MolStandardize import rdMolStandardize as standard
+def _each_once(task: Callable[[list[str]], list[T]], texts: list[str], run: Run | None) -> list[T]:
+    """Do the task for each distinct text. RDKit holds the GIL, so a run's jobs are processes."""
+    from joblib import Parallel, delayed
 
-    if not text:
-        return None, "no structure", False
-    with rdBase.BlockLogs():
-        if not _ONE_STRUCTURE.fullmatch(text):  # RDKit would take the rest for a name.
-            return None, "a space inside the SMILES", False
-        # RDKit skips some letters outside ASCII, and would read another molecule.
-        if not text.isascii() or (written := Chem.MolFromSmiles(text)) is None:
-            return None, "SMILES that does not parse", False
-        if written.GetNumAtoms() > MOST_ATOMS:
-            return None, f"over {MOST_ATOMS} atoms", False
-        try:
-            parts = Chem.GetMolFrags(standard.Cleanup(written), asMols=True)
-            parent = standard.Uncharger().uncharge(max(parts, key=_claim_to_be_parent))
-        except (ValueError, RuntimeError):
-            parent = written
-        # Read again, since the last digits of some descriptors follow the order of the atoms.
-        parent = Chem.MolFromSmiles(Chem.MolToSmiles(parent)) or written
-    before, after = ((one.GetNumAtoms(), Chem.GetFormalCharge(one)) for one in (written, parent))
-    return parent, None, before != after
-
-
-def _claim_to_be_parent(part: Any) -> tuple[bool, int, float]:
-    """Heavy atoms, since by all atoms a counterion such as meglumine can outweigh its drug."""
-    atoms = part.GetAtoms()
-    is_organic = any(atom.GetAtomicNum() == 6 for atom in atoms)
-    return is_organic, part.GetNumHeavyAtoms(), sum(atom.GetMass() for atom in atoms)
-
-
-def _computed(function: Callable[[Any], float], molecule: Any) -> float:
+    distinct = list(dict.fromkeys(texts))
+    starts = range(0, len(distinct), BATCH_STRUCTURES)
+    jobs = max(1, min(run.threads if run else 1, len(distinct) // STRUCTURES_A_PROCESS))
+    batches = Parallel(jobs, return_as="generator", batch_size=1)(
+        delayed(task)(distinct[start : start + BATCH_STRUCTURES]) for start in starts
+    )
+    found: list[T] = []
     try:
-        return float(function(molecule))
-    except (ArithmeticError, LookupError, ValueError, RuntimeError):
-        return np.nan
+        for batch in batches:
+            found += batch
+            if run:
+                run.poll()
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib remarks on unused results
+            batches.close()
+    return list(map(dict(zip(distinct, found, strict=True)).__getitem__, texts))
