@@ -25,13 +25,19 @@ class BiclusterSettings:
     iterations: int = declare(
         2500, "The number of iterations for each bicluster.", at_least=1, at_most=10_000_000
     )
-    loudness: float = declare(0.6, "A bat's loudness at the start.", **SHARE)
-    pulse_rate: float = declare(0.5, "A bat's pulse rate at the start.", **SHARE)
-    alpha: float = declare(0.9, "How fast loudness falls.", **SHARE)
-    gamma: float = declare(0.9, "How fast the pulse rate rises.", **AMOUNT)
-    frequency_min: float = declare(0.0, "The lowest frequency.", **AMOUNT)
+    loudness: float = declare(
+        0.6, "The chance, at the start, that a bat keeps a better position.", **SHARE
+    )
+    pulse_rate: float = declare(
+        0.5, "The chance that a bat skips the local search, at the start and in the end.", **SHARE
+    )
+    alpha: float = declare(0.9, "The factor by which a bat's loudness falls as it gains.", **SHARE)
+    gamma: float = declare(0.9, "The speed at which the pulse rate rises to its end.", **AMOUNT)
+    frequency_min: float = declare(
+        0.0, "The best bat acts on the others with a random frequency of at least this.", **AMOUNT
+    )
     frequency_max: float = declare(
-        1.0, "The highest frequency.", at_least="frequency_min", at_most=1e6
+        1.0, "The highest frequency, which moves a bat most.", at_least="frequency_min", at_most=1e6
     )
     inertia_max: float = declare(
         0.9, "The weight of a bat's last velocity at the start.", at_least="inertia_min", at_most=1

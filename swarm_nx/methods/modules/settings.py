@@ -21,17 +21,27 @@ class ModuleSettings:
     reach: float = declare(
         0.62, "The exponent p: a flight changes up to N**p links.", at_least=0, at_most=1
     )
-    alpha: float = declare(0.95, "How fast loudness falls.", at_least=0, at_most=1)
-    gamma: float = declare(0.95, "How fast the pulse rate rises.", at_least=0)
-    loudness: float = declare(1.0, "A bat's loudness at the start, A0.", at_least=0)
+    alpha: float = declare(
+        0.95, "The factor by which a bat's loudness falls when it gains.", at_least=0, at_most=1
+    )
+    gamma: float = declare(0.95, "The speed at which the pulse rate rises to r0.", at_least=0)
+    loudness: float = declare(
+        1.0, "The chance, at the start, that a bat keeps a better position, A0.", at_least=0
+    )
     pulse_rate: float = declare(
         1.0,
-        "A bat's pulse rate at the start, r0. The paper's value of 100 allows no directed flight.",
+        "The chance, in the end, that a bat skips its directed flight, r0. The paper's value of "
+        "100 allows no such flight.",
         at_least=0,
     )
-    min_frequency: float = declare(0.0, "The mutation's lowest frequency.", at_least=0)
+    min_frequency: float = declare(
+        0.0,
+        "A mutation's length is a bat's distance from the best one, times a random frequency of "
+        "at least this.",
+        at_least=0,
+    )
     max_frequency: float = declare(
-        2.0, "The mutation's highest frequency.", at_least="min_frequency"
+        2.0, "The highest frequency, which gives the longest mutations.", at_least="min_frequency"
     )
     restart: float = declare(
         0.95,

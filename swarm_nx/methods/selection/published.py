@@ -29,15 +29,38 @@ class ButterflySettings:
     """
 
     algorithm: Algorithm = declare(
-        "apmombo", "ibmbo1 adds non-dominated sorting, ibmbo2 accuracy priority, apmombo mutation."
+        "apmombo",
+        "Which of the paper's four searches to run. bmbo is the plain one, ibmbo1 adds "
+        "non-dominated sorting, ibmbo2 adds a priority for accuracy, and apmombo adds mutation.",
     )
     # Non-dominated sorting compares every pair.
-    population: int = declare(150, "NP.", at_least=3, at_most=5000)
-    evaluations: int = declare(20_000, "T.", at_least="population")
-    share: float = declare(0.5, "p: the first land's, and of bits copied.", above=0, at_most=1)
-    adjusting_rate: float = declare(0.5, "BAR.", at_least=0, at_most=1)
-    period: float = declare(1.2, "peri.", above=0)
-    max_step: float = declare(1.0, "Smax.", at_least=0)
+    population: int = declare(
+        150, "The number of butterflies, each a subset (NP).", at_least=3, at_most=5000
+    )
+    evaluations: int = declare(
+        20_000, "The number of subsets that the search scores in all (T).", at_least="population"
+    )
+    share: float = declare(
+        0.5,
+        "The share of the butterflies that live in the first land, and of the descriptors that a "
+        "move copies from another butterfly (p).",
+        above=0,
+        at_most=1,
+    )
+    adjusting_rate: float = declare(
+        0.5,
+        "The chance that a copied choice is spared a random flight (BAR). A lower one explores.",
+        at_least=0,
+        at_most=1,
+    )
+    period: float = declare(
+        1.2, "The migration period (peri). A higher one copies more from the second land.", above=0
+    )
+    max_step: float = declare(
+        1.0,
+        "The length of a flight in the first generation, after which it falls (Smax).",
+        at_least=0,
+    )
 
 
 def front_ranks(scores: Floats, sizes: np.ndarray) -> np.ndarray:
