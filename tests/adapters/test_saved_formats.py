@@ -40,9 +40,10 @@ def unpickled(name, folder="format-1"):
 def test_every_kind_of_result_has_a_saved_file():
     for module in iter_modules(results.__path__):
         import_module(f"{results.__name__}.{module.name}")
-    for version in range(2, VERSION + 1):  # Format 1 had no hierarchies or layers.
+    for version in range(1, VERSION + 1):
         files = SAVED.glob(f"format-{version}/*.json")
-        assert {json.loads(path.read_text("utf-8"))["kind"] for path in files} == KINDS.keys()
+        kinds = KINDS.keys() - ({"hierarchy", "layers"} if version == 1 else set())
+        assert {json.loads(path.read_text("utf-8"))["kind"] for path in files} == kinds
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
@@ -70,13 +71,20 @@ def test_a_pickled_result_is_whole(path, tmp_path):
     assert swarm_nx.plot(result, ax=Figure().subplots()).get_title()
 
 
-def test_pickled_estimators_and_parts_of_format_1_work():
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_pickled_estimators_work(version):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(24, 6)), columns=list("abcdef"))
-    assert unpickled("ButterflySelector").predict(X[:2]) == pytest.approx([0.11709208, 3.52559503])
-    assert unpickled("ParticleClustering").predict(X[:6]).tolist() == [0, 0, 1, 1, 0, 1]
-    assert unpickled("BatBiclustering").get_submatrix(0, X).size
-    for name in "ButterflySelector", "ParticleClustering", "BatBiclustering":
-        assert clone(unpickled(name)).fit(X, 2 * X.a + X.b).n_features_in_ == 6
+    names = "ButterflySelector", "ParticleClustering", "BatBiclustering"
+    selector, clustering, biclustering = (unpickled(name, f"format-{version}") for name in names)
+    as_it_did = [0.11709208, 3.52559503] if version == 1 else [0.11935558, 3.55508105]
+    assert selector.predict(X[:2]) == pytest.approx(as_it_did)
+    assert clustering.predict(X[:6]).tolist() == [0, 0, 1, 1, 0, 1]
+    assert biclustering.get_submatrix(0, X).size
+    for estimator in selector, clustering, biclustering:
+        assert clone(estimator).fit(X, 2 * X.a + X.b).n_features_in_ == 6
+
+
+def test_pickled_parts_of_format_1_work():
     assert unpickled("evaluation")["recall"] == 1
     settings = [swarm_nx.ModuleSettings(n_bats=3), swarm_nx.ChemotaxisSettings(steps=3)]
     assert unpickled("parts") == [*settings, {"p": {"GO:0000001"}}]
