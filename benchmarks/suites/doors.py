@@ -23,14 +23,12 @@ from threadpoolctl import threadpool_limits
 import swarm_nx
 from benchmarks import graphs
 from benchmarks.bicluster_data import factor_matrix
-from benchmarks.harness import median_seconds, print_table, timed
+from benchmarks.harness import print_table, timed
 from benchmarks.proteins import scratch_file
 from benchmarks.suites.communities import leiden
 from benchmarks.suites.startup import PROGRAM
 from swarm_nx_adapters.examples.complexes import planted_complexes
 from swarm_nx_adapters.examples.graphs import planted_drift
-from swarm_nx_adapters.inputs.graphs import as_edges
-from swarm_nx_tools.replies import list_groups
 from swarm_nx_tools.server import build_server
 
 SEED = 7
@@ -38,6 +36,11 @@ SEED = 7
 MEASURED_PROGRAM = """import atexit, sys
 atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
 import swarm_nx_tools.__main__"""
+
+FRAGMENTS = (
+    *("C", "CC", "C(C)", "CO", "CN", "C(F)(F)", "C(=O)N", "CS(=O)(=O)", "C(Cl)"),
+    *("c1ccc(cc1)", "c1ccc(nc1)", "c1ccc(s1)", "C1CCN(CC1)", "c1cc2ccccc2c(c1)"),
+)
 
 
 class Job(NamedTuple):
@@ -67,6 +70,26 @@ def _signed(n: int) -> Job:
     return Job(graph, partial(swarm_nx.bat_communities, signed=True), {"signed": True})
 
 
+def _two_sides(n: int) -> Job:
+    """The edges between the even and the odd nodes of a graph with communities."""
+    ends = np.array(graphs.lfr(n, 0.3, SEED).get_edgelist())
+    ends = ends[ends.sum(axis=1) % 2 == 1]
+    ends = np.where(ends[:, :1] % 2, ends[:, ::-1], ends)
+    graph = igraph.Graph(n, ends.tolist(), directed=True)
+    options = {"bipartite": True, "resolution": "auto"}
+    return Job(graph, partial(swarm_nx.bat_communities, **options), options)
+
+
+def _update(n: int) -> Job:
+    """The earlier hierarchy lacks one edge in a hundred."""
+    graph = graphs.lfr(n, 0.3, SEED)
+    earlier = graph.copy()
+    earlier.delete_edges(range(0, graph.ecount(), 100))
+    old = swarm_nx.bat_hierarchy(earlier, seed=SEED)
+    swarm_nx.save(old, path := scratch_file(f"hierarchy-{n}.json"), overwrite=True)
+    return Job(graph, partial(swarm_nx.bat_hierarchy, update=old), {"update": str(path)})
+
+
 def _layers(n: int) -> Job:
     edges, layer, _ = planted_drift(n, n // 40, seed=SEED)
     pairs = np.column_stack([edges.sources, edges.targets]).tolist()
@@ -91,6 +114,13 @@ def _clusters(n: int) -> Job:
     table = _named(make_blobs(n, 12, centers=60, cluster_std=4, random_state=SEED)[0])
     call = partial(swarm_nx.particle_clusters, n_clusters=40)
     return Job(table, call, {"n_clusters": 40}, partial(KMeans(40, n_init=10).fit, table))
+
+
+def _with_gaps(n: int) -> Job:
+    """Long, tilted clusters, of which a twentieth of the cells are missing."""
+    rng = np.random.default_rng(SEED)
+    values = make_blobs(n, 10, centers=5, random_state=SEED)[0] @ rng.normal(size=(10, 10))
+    return Job(_named(values).mask(rng.random((n, 10)) < 0.05), swarm_nx.particle_clusters, {})
 
 
 def _counts(n: int) -> Job:
@@ -120,21 +150,36 @@ def _select(n: int, classes: bool = False) -> Job:
     return Job(_named(x).assign(y=y), call, {"target": "y"}, peer)
 
 
+def _structures(n: int) -> Job:
+    """Chains of fragments, as large as drugs. Each fragment has its own effect on the IC50."""
+    rng = np.random.default_rng(SEED)
+    chains = rng.integers(len(FRAGMENTS), size=(n, 7))
+    potency = rng.normal(size=len(FRAGMENTS))[chains].sum(axis=1) + rng.normal(size=n)
+    smiles = ["".join(chain) for chain in np.array(FRAGMENTS)[chains]]
+    table = _named(10 ** (4 + potency[:, None] / 2)).assign(smiles=smiles)
+    options = {"target": "c0", "smiles": "smiles"}
+    return Job(table, partial(swarm_nx.butterfly_features, **options), options)
+
+
 _auto = partial(_on_clear_graph, swarm_nx.bat_communities, resolution="auto")
 METHODS = {
     "`communities`": (_communities, 1000, 10_000, 50_000),
     "`communities`, resolution auto": (_auto, 500, 3000, 20_000),
     "`communities`, signed": (_signed, 500, 3000, 20_000),
+    "`communities`, two sides, auto": (_two_sides, 1000, 6000, 40_000),
     "`hierarchy`": (partial(_on_clear_graph, swarm_nx.bat_hierarchy), 500, 3000, 20_000),
+    "`hierarchy`, updated": (_update, 500, 3000, 20_000),
     "`layers`, 12 of them": (_layers, 200, 800, 3200),
     "`fuzzy`": (partial(_on_clear_graph, swarm_nx.chemotaxis_communities), 500, 3000, 20_000),
     "`modules`": (_modules, 300, 1500, 6000),
     "`clusters`, k = 40": (_clusters, 1000, 10_000, 100_000),
+    "`clusters`, gaps, k chosen": (_with_gaps, 500, 10_000, 200_000),
     "`clusters`, counts, k chosen": (_counts, 300, 2000, 10_000),
     "`biclusters`": (_biclusters, 100, 600, 4000),
     "`candidates`": (_candidates, 300, 1500, 5000),
     "`select`": (_select, 60, 400, 4000),
     "`select`, two classes": (partial(_select, classes=True), 60, 400, 4000),
+    "`select`, from structures": (_structures, 60, 400, 2000),
 }
 
 
@@ -143,7 +188,7 @@ def _on_command_line(command: str, options: dict[str, Any]) -> tuple[float, floa
     words = [
         f"--{name.replace('_', '-')}{'' if value is True else f'={value}'}"
         for name, value in options.items()
-        if name != "path"
+        if name not in ("path", "overwrite")
     ]
     arguments = [PROGRAM[0], "-c", MEASURED_PROGRAM, command, options["path"], *words]
     seconds, done = timed(subprocess.run, arguments, capture_output=True, text=True, check=True)
@@ -157,7 +202,7 @@ def _over_mcp(command: str, options: dict[str, Any]) -> float:
     async def call() -> float:
         async with Client(server) as client:
             start = perf_counter()
-            reply = await client.call_tool(command, options | {"time_limit": 3600})
+            reply = await client.call_tool(command, options)
             seconds = perf_counter() - start
         if reply.is_error:
             raise RuntimeError(reply.content)
@@ -176,7 +221,7 @@ def _measure(command: str, job: Job, on_command_line: bool = True) -> dict[str, 
     objects, path = _objects(job.data), scratch_file("input.csv")
     objects["DataFrame"].to_csv(path, index=isinstance(job.data, pd.DataFrame))
     found = {door: timed(job.call, data, seed=SEED).seconds for door, data in objects.items()}
-    options = job.options | {"path": str(path), "seed": SEED, "n_jobs": 1}
+    options = job.options | {"path": str(path), "seed": SEED, "n_jobs": 1, "time_limit": 3600}
     found["MCP"] = _over_mcp(command, options)
     if on_command_line:
         found["CLI"], found["GB"] = _on_command_line(command, options)
@@ -206,33 +251,74 @@ def every_door() -> None:
         print_table(["method", "input", *doors, "GB"], rows())
 
 
-def after_the_search() -> None:
-    """Seconds on a million edges. A command's summary is made from edges that it has read."""
-    graph = graphs.lfr(100_000, 0.4, SEED).copy()
-    truth, page = dict(enumerate(graph.vs["planted"])), scratch_file("report.html")
-    del graph.vs["planted"]
-    steps = {
-        "`describe`": swarm_nx.describe,
-        "`evaluate`": lambda found, data: swarm_nx.evaluate(found, graph=data),
-        "report": lambda found, data: swarm_nx.save(found, page, data, overwrite=True),
+class FollowUp(NamedTuple):
+    call: Callable[[], Any]
+    command: str
+    options: dict[str, Any]
+
+
+def _follow_ups(n: int) -> dict[str, FollowUp]:
+    """What users ask next, of the communities of n nodes and of a model for n / 20 compounds."""
+    graph = graphs.lfr(n, 0.4, SEED)
+    truth = {node: f"term {label}" for node, label in enumerate(graph.vs["planted"])}
+    names = "edges.csv", "terms.csv", "found.json", "report.html", "compounds.csv", "model.json"
+    edges, terms, saved, page, new, model_file = (str(scratch_file(name)) for name in names)
+    graph.get_edge_dataframe().to_csv(edges, index=False)
+    pd.Series(truth, name="term").to_csv(terms, index_label="gene")
+    swarm_nx.save(found := swarm_nx.bat_communities(graph, seed=SEED), saved)
+    training, compounds = _structures(200), _structures(n // 20).data
+    swarm_nx.save(model := training.call(training.data, seed=SEED), model_file)
+    compounds.to_csv(new)
+    of_result = {"path": saved, "data": edges}
+    return {
+        "`inspect`": FollowUp(partial(swarm_nx.read_graph, edges), "inspect", {"path": edges}),
+        "`describe`, by node": FollowUp(
+            partial(swarm_nx.describe, found, graph, by="node"),
+            "result",
+            of_result | {"by": "node"},
+        ),
+        "report": FollowUp(
+            partial(swarm_nx.save, found, page, graph),
+            "result",
+            of_result | {"output": page, "overwrite": True},
+        ),
+        "`evaluate`": FollowUp(
+            partial(swarm_nx.evaluate, found, truth, graph=graph),
+            "evaluate",
+            {"path": saved, "graph": edges, "reference": terms},
+        ),
+        "`enrich`": FollowUp(
+            partial(swarm_nx.enrich, found, truth), "enrich", {"path": saved, "annotations": terms}
+        ),
+        "`predict`": FollowUp(
+            partial(model.assess, compounds), "predict", {"path": new, "model": model_file}
+        ),
     }
 
-    def row(name: str, data: Any) -> list[object]:
-        search, found = timed(swarm_nx.bat_communities, data, seed=SEED)
-        edges = as_edges(data, "weight")
-        return [
-            name,
-            search,
-            median_seconds(timed(list_groups, found, edges) for _ in range(3)),
-            *(timed(step, found, data).seconds for step in steps.values()),
-            timed(swarm_nx.enrich, found, truth).seconds,
-        ]
+
+def after_the_search() -> None:
+    """Seconds at 10,000, 100,000 and a million edges, or at 50, 500 and 5,000 structures.
+
+    Python is given objects, while the command and the tool read files.
+    """
+
+    def measure(n: int) -> dict[str, tuple[float, float, float]]:
+        return {
+            name: (
+                timed(step.call).seconds,
+                _on_command_line(step.command, step.options)[0],
+                _over_mcp(step.command, step.options),
+            )
+            for name, step in _follow_ups(n).items()
+        }
 
     with threadpool_limits(1):
-        row("compiles, and imports", graphs.lfr(1000, 0.4, SEED))
-        objects = _objects(graph) | {"sparse": graph.get_adjacency_sparse()}
-        header = ["input", "search", "summary", *steps, "`enrich`"]
-        print_table(header, (row(name, data) for name, data in objects.items()))
+        _, *runs = map(measure, (1000, 1000, 10_000, 100_000))  # The first compiles, and imports.
+    rows = (
+        [name, *(" / ".join(f"{run[name][door]:.2f}" for run in runs) for door in range(3))]
+        for name in runs[0]
+    )
+    print_table(["step", "Python", "CLI", "MCP"], rows)
 
 
 TABLES = [every_door, after_the_search]
