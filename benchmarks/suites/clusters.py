@@ -115,6 +115,16 @@ def _with_gaps(table: pd.DataFrame, seed: int) -> np.ndarray:
 
 
 def real_tables() -> None:
+    """The tables on which the defaults were chosen."""
+    _with_classes(points.tables())
+
+
+def other_tables() -> None:
+    """Tables that a rule picks from Rdatasets."""
+    _with_classes(points.other_tables())
+
+
+def _with_classes(tables: Iterator[tuple[str, pd.DataFrame, pd.Series]]) -> None:
     """Adjusted Rand with the known classes, with k chosen: 3 seeds, on one thread.
 
     The peers get the complete rows, scaled as we scale them, and so do we.
@@ -122,8 +132,10 @@ def real_tables() -> None:
 
     def rows() -> Rows:
         scores, seconds = [], []
-        for name, table, classes in points.tables():
+        for name, table, classes in tables:
             table = table.select_dtypes("number").dropna()
+            table = table.rename(index="row {}".format)  # or a column of ids would name the rows
+            classes = classes.rename(index="row {}".format)
             scaled = swarm_nx.particle_clusters(table, 1).searched_values(table)
             runs = alternate(
                 3,
@@ -267,6 +279,7 @@ TABLES = [
     two_threads,
     thorough_and_automatic,
     real_tables,
+    other_tables,
     clouds,
     choosing_k,
     scaling,
