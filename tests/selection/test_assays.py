@@ -139,7 +139,15 @@ def test_mixed_units_stop_the_run_and_are_converted_once_named(in_mixed_units, t
     reply = cli_json("select", path, "--target=y", "--units=unit", "--seed=0", "--effort=fast")
     assert reply["q2"] == pytest.approx(expected.q2)
     assert len(select(mixed, exclude="unit").rows) == 200
-    assert expected.assess(mixed.assign(x0=mixed.x0 + 0.01, y=mixed.y * 2)).q2 is None
+
+
+def test_a_saved_model_converts_new_measurements_to_its_unit(in_mixed_units, tmp_path):
+    (clean, mixed), (new, truth) = in_mixed_units, assay(seed=1)
+    swarm_nx.save(select(mixed, units="unit"), tmp_path / "model.json")
+    model, expected = swarm_nx.load(tmp_path / "model.json"), select(clean).assess(new, 10**truth)
+    assessed = model.assess(new.assign(y=10**truth / 1000, unit="uM"))
+    assert assessed.q2 == pytest.approx(expected.q2) and "in nM" in model.assess(new).notes[-1]
+    assert select(clean).assess(new.assign(y=10**truth, unit=mixed.unit)).q2 is None
 
 
 def test_a_bound_is_converted_with_its_unit(in_mixed_units):

@@ -16,7 +16,7 @@ from swarm_nx_adapters.results.plain import restored
 
 FORMAT = "swarm-nx"
 # Each format only adds to the one before: fields that have defaults.
-VERSION = 3
+VERSION = 4
 
 
 def to_json(result: Result) -> str:

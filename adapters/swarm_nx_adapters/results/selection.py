@@ -22,7 +22,7 @@ from swarm_nx_adapters.results.summary import Table
 from swarm_nx_adapters.selection.inputs import descriptors
 from swarm_nx_adapters.selection.inputs.assays import logarithms, split_bounds
 from swarm_nx_adapters.selection.inputs.new_compounds import NewCompounds, Recipe
-from swarm_nx_adapters.selection.inputs.units import mixed_units
+from swarm_nx_adapters.selection.inputs.units import Unit, conversion, mixed_units
 
 LEVERAGE_FACTOR = 3  # times the training rows' mean leverage is the customary limit
 LARGEST_LOG = 300  # whose power of ten is still finite
@@ -86,6 +86,8 @@ class Selection(Scored, Result):
     log_target : bool
         Whether the model is of the target's log10. Its coefficients, `observed` and all figures
         are then on that scale, and only predictions are in the target's own unit.
+    unit : (name, column) or None
+        If `units` was given: the target's unit, to which `assess` converts new measurements too.
     n_bounds : int
     bounds_met : float or None
         How many rows had a bound such as ``<6`` and were not fitted, and the share of those that
@@ -133,6 +135,7 @@ class Selection(Scored, Result):
     n_bounds: int = 0
     bounds_met: float | None = None
     fingerprints: Sequence[int] = ()
+    unit: Unit | None = None
 
     def __post_init__(self) -> None:
         self.coefficients = dict(zip(self.features, self.model.coefficients.tolist(), strict=True))
@@ -234,10 +237,17 @@ class Selection(Scored, Result):
         if count := np.count_nonzero(bounds.sides):
             notes.append(Change(f"{count:,} targets are bounds such as <6, and are not scored."))
         observed = numbers(exact)
-        if target is None and (mixed := mixed_units(frame, np.isfinite(observed), ())):
-            unscored = f"The column {mixed[0]!r:.60} gives several units, so no target is scored."
-            observed, notes = observed * np.nan, [*notes, Change(unscored)]
-        return self._predictions(new, observed, notes)
+        factors, on_units = conversion(frame, given := np.isfinite(observed), self.unit)
+        if self.unit is None and target is None and mixed_units(frame, given, ()):
+            factors[:] = np.nan
+        if count := np.count_nonzero(given & np.isnan(factors)):
+            on_units.append(
+                Change(
+                    f"{count:,} targets may be in another unit than the model's, and are not "
+                    "scored. Convert them to that unit."
+                )
+            )
+        return self._predictions(new, observed * factors, notes + on_units)
 
     def _recipe(self) -> Recipe:
         # Columns without names are known by position, which a table of another width shifts.

@@ -22,6 +22,10 @@ HIGH_VIF = 10  # the usual bound for reading a coefficient by itself
 LARGE_RESIDUAL = 3  # deviations, as a Williams plot marks them
 SHOWN_FEATURES, SHOWN_OUTLIERS = 30, 5
 SHORT_EQUATION = 8  # terms, beyond which the table of coefficients is easier to read
+_VALIDATIONS = {
+    "ensemble": "each of {} searches was tested on rows that it had not seen",
+    "nested": "the whole selection was repeated without each of {} folds",
+}
 
 
 def doubts(found: "Selection") -> Iterator[str]:
@@ -58,11 +62,14 @@ def findings(found: "Selection") -> Iterator[str]:
     yield f"{chosen}, {len(found.rows):,} rows{target}.{tested}"
     yield from _of_classes(found) if found.coding else _of_regression(found)
     if found.folds_done:
-        grouped = "ungrouped"
+        grouped = "with no rows kept together"
         if found.row_groups is not None:
-            grouped = f"{found.row_groups.max() + 1:,} groups ({found.grouping:.60}) kept whole"
+            grouped = (
+                f"with {found.row_groups.max() + 1:,} groups ({found.grouping:.60}) kept whole"
+            )
         known = f", {grouped}" if found.fitted is not None else ""
-        yield f"Validation: {found.validation}, {found.folds_done} folds{known}."
+        how = _VALIDATIONS[found.validation].format(found.folds_done)
+        yield f"Validation: {how}{known}."
         if found.smiles is not None and found.grouping in (None, "structure"):
             yield Message(
                 f"That {name} holds for compounds like the training set. For new chemical series, "

@@ -172,6 +172,7 @@ def _labelled(
         grouping=given.grouping,
         row_groups=given.groups,
         log_target=given.log_target,
+        unit=given.unit,
         fingerprints=given.fingerprints,
         run=run,
         notes=announce(given.notes),

@@ -25,7 +25,7 @@ from swarm_nx_adapters.selection.inputs.leaks import NEAR_LEAK
 from swarm_nx_adapters.selection.inputs.molecules import NOT_SMILES
 from swarm_nx_adapters.selection.inputs.structures import Structures, read_structures
 from swarm_nx_adapters.selection.inputs.targets import check_sizes, read_target
-from swarm_nx_adapters.selection.inputs.units import to_one_unit
+from swarm_nx_adapters.selection.inputs.units import Unit, commonest_unit, conversion
 
 LISTED_NAMES = 5
 _BOUNDED = "a bound such as <6, not a measurement"
@@ -60,6 +60,7 @@ class Compounds:
     grouping: str | None
     notes: list[str]
     log_target: bool
+    unit: Unit | None
     bounds: Bounds
     """On the scale of the model."""
     descriptors: pd.DataFrame
@@ -78,6 +79,7 @@ class _Target(NamedTuple):
     unfitted: dict[str, np.ndarray]
     """By reason, the rows whose value was given and has been made a gap."""
     notes: list[str]
+    unit: Unit | None = None
 
 
 def _as_modelled(frame: pd.DataFrame, measured: pd.Series, asked: Request) -> _Target:
@@ -93,7 +95,8 @@ def _as_modelled(frame: pd.DataFrame, measured: pd.Series, asked: Request) -> _T
                 )
         return _Target(values, classes, bounds, False, {_BOUNDED: bounds.sides != 0}, notes)
     given = np.isfinite(bounds.limits)
-    factors, on_units = to_one_unit(frame, given, asked.units, excluded)
+    unit = commonest_unit(frame, given, asked.units, excluded)
+    factors, on_units = conversion(frame, given, unit)
     values = values * factors
     bounds = Bounds(bounds.sides * np.isfinite(factors), bounds.limits * factors)
     logged, on_logarithm = wants_logarithm(values, asked.log_target)
@@ -104,7 +107,7 @@ def _as_modelled(frame: pd.DataFrame, measured: pd.Series, asked: Request) -> _T
     }
     if logged:
         values, bounds = logarithms(values), bounds._replace(limits=logarithms(bounds.limits))
-    return _Target(values, None, bounds, logged, unfitted, [*notes, *on_units, *on_logarithm])
+    return _Target(values, None, bounds, logged, unfitted, [*notes, *on_units, *on_logarithm], unit)
 
 
 def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
@@ -113,7 +116,7 @@ def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
         target = target.to_numpy()  # an array has no labels to join by
     measured = by_row(frame, target, "the target")
     asked = replace(asked, exclude=_listing(asked.exclude))  # It may be an iterator.
-    observed, classes, bounds, logged, unfitted, said = _as_modelled(frame, measured, asked)
+    observed, classes, bounds, logged, unfitted, said, unit = _as_modelled(frame, measured, asked)
     notes = [
         table_line(frame.shape, frame.index.name),
         *map(Message, frame.attrs.get("notes", ())),
@@ -159,6 +162,7 @@ def prepare(data: AnyMatrix, asked: Request, run: Run) -> Compounds:
         grouping,
         notes,
         logged,
+        unit,
         bounds,
         values,
         known,

@@ -13,7 +13,7 @@ class SelectionOptions(PaperOptions):
     max_features: int | None = declare(
         None,
         "The most descriptors that the model may have.",
-        "The default is 50 and half the rows, and yields up to 200 where more predict clearly "
+        "The default is 50 and half the rows, and rises up to 200 where more predict clearly "
         "better. The published variant has no limit.",
         at_least=1,
     )

@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Collection, Hashable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from swarm_nx.errors import Change, Question, option
+from swarm_nx.errors import Change, InputError, Question, option
 from swarm_nx.kernels.jit import Floats
 from swarm_nx_adapters.selection.inputs.descriptors import find_column
 
 _POWERS = {"": 0, "m": -3, "u": -6, "µ": -6, "μ": -6, "n": -9, "p": -12, "f": -15}
 _CONCENTRATION = re.compile(rf"([{''.join(_POWERS)}]?)(M|(?:mol|g)[/. ].*)")
+
+
+class Unit(NamedTuple):
+    """A model's unit, and the column that gives each row's own."""
+
+    name: str
+    column: Hashable
 
 
 def mixed_units(
@@ -28,13 +36,16 @@ def mixed_units(
     return found
 
 
-def to_one_unit(
+def commonest_unit(
     frame: pd.DataFrame, measured: np.ndarray, named: Hashable, skipped: Collection[Hashable]
-) -> tuple[Floats, list[str]]:
-    """For each row, the factor that takes it to the commonest unit, or NaN if none does."""
-    if named is None:
-        if not (mixed := mixed_units(frame, measured, skipped)):
-            return np.ones(len(frame)), []
+) -> Unit | None:
+    """That of the `named` column. Without a name, a column of mixed units is a question."""
+    if named is not None:
+        column = find_column(frame, named, option("units"))
+        if (counts := _written(column[measured]).value_counts()).empty:
+            raise InputError(f"No measured row has a unit in {named!r:.60}. Name another column.")
+        return Unit(str(counts.index[0]), column.name)
+    if mixed := mixed_units(frame, measured, skipped):
         counts = _written(find_column(frame, mixed[0], "units")[measured]).value_counts()
         listed = ", ".join(f"{count:,} in {unit:.20}" for unit, count in counts[:4].items())
         raise Question(
@@ -44,15 +55,24 @@ def to_one_unit(
             "units",
             mixed,
         )
-    written = _written(find_column(frame, named, option("units")).reset_index(drop=True))
-    counts = written[measured[written.index]].value_counts()
-    usual = str(counts.index[0]) if len(counts) else ""
-    factors = written.map({unit: _factor(unit, usual) for unit in counts.index})
+    return None
+
+
+def conversion(
+    frame: pd.DataFrame, measured: np.ndarray, unit: Unit | None
+) -> tuple[Floats, list[str]]:
+    """For each row, the factor that takes its target to the unit, or NaN if none does."""
+    if unit is None:
+        return np.ones(len(frame)), []
+    said = f"The target and its predictions are in {unit.name:.20}."
+    if str(unit.column) not in map(str, frame):  # New compounds need not have the column.
+        return np.ones(len(frame)), [said]
+    written = _written(find_column(frame, unit.column, "units").reset_index(drop=True))
+    factors = written.map({name: _factor(name, unit.name) for name in written.unique()})
     factors = factors.reindex(range(len(frame))).to_numpy(float)
-    note = f"The target and its predictions are in {usual:.20}."
-    if converted := np.count_nonzero(np.isfinite(factors[measured]) & (factors[measured] != 1)):
-        return factors, [Change(f"{note} {converted:,} values were converted to that unit.")]
-    return factors, [note]
+    if converted := np.count_nonzero(measured & np.isfinite(factors) & (factors != 1)):
+        return factors, [Change(f"{said} {converted:,} values were converted to that unit.")]
+    return factors, [said]
 
 
 def _written(column: pd.Series) -> pd.Series:
