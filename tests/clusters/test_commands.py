@@ -1,9 +1,11 @@
 import json
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
+from sklearn.metrics import adjusted_rand_score
 
 import swarm_nx
 from swarm_nx_adapters.examples.tables import iris
@@ -73,3 +75,23 @@ def test_candidates_from_the_files_own_annotations(tmp_path):
 
 def test_the_iris_example_is_scikit_learns():
     pd.testing.assert_frame_equal(iris(), load_iris(as_frame=True).data)
+
+
+@pytest.mark.parametrize("columns", [[], ["moons"], ["id", "name"]])
+def test_saved_clusters_are_scored_against_a_column_of_their_own_table(columns, tmp_path):
+    iris = load_iris(as_frame=True)
+    others = {
+        "moons": np.arange(150) % 3,
+        "id": np.arange(1, 151),
+        "name": [f"n{i}" for i in range(150)],
+    }
+    table = pd.DataFrame({name: others[name] for name in columns}, range(150)).join(iris.data)
+    table.assign(kind=iris.target_names[iris.target]).to_csv(
+        file := tmp_path / "a.csv", index=False
+    )
+    cli_json(
+        "clusters", file, "--n-clusters", 3, "--seed", 0, "--output", saved := tmp_path / "b.csv"
+    )
+    reply = cli_json("evaluate", saved, "--reference", file, "--reference-column", "kind")
+    expected = adjusted_rand_score(iris.target, pd.read_csv(saved)["community"])
+    assert reply["metrics"]["adjusted_rand"] == pytest.approx(expected)

@@ -198,6 +198,12 @@ def evaluate(
     for family in FAMILIES:
         scores.update(family(comparison))
     scores.main = [name for name in _fitting_metrics(comparison) if scores.get(name) is not None]
+    unscored = (scores.get("n_groups") or 0) - (scores.get("n_scored") or 0)
+    if unscored and "n_scored" in scores.main:
+        comparison.notes.append(
+            f"Copies and groups of under {min_size} members are not scored, which leaves out "
+            f"{unscored:,}; see {option('min_size')}."
+        )
     if "ami" in scores.main:
         scores.cross_table = _cross_table(comparison)
     scores.notes = announce([*notes, *comparison.notes])

@@ -97,6 +97,10 @@ def _kind_of_table(grid: Grid) -> Kind:
     if width <= MOST_EDGE_COLUMNS and not {0, 1} & set(measured):
         unheaded = all(map(is_number, top[:2])) or bool(headed(top, WEIGHTS))
         shares = any({*columns[a]} & {*columns[b]} - {""} for a, b in combinations(text, 2))
-        if shares or (text[:2] == [0, 1] and len(numeric) < 2) or (unheaded and 1 < width < 4):
+        if (
+            shares
+            or (text[:2] == [0, 1] and len(numeric) < 2)
+            or (unheaded and width > 1 and (width < 4 or not measured))
+        ):
             return "network"
     return "table" if numeric else "groups"

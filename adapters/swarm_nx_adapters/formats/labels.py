@@ -193,7 +193,11 @@ def _from_table(table: Table, columns: list[list[str]], source: Source, wanted: 
         listed = [(name, label) for names, label in rows for name in names]
         return Labelled([name for name, _ in listed], [label for _, label in listed])
     if len(others) > 1 and key not in headed(header, NAMES):
-        if table[key].is_numeric and not table[key].is_whole:
+        measured = table[key].is_numeric and not table[key].is_whole
+        if (measured or len(set(columns[key])) < len(lines)) and _are_rows(wanted, columns[key]):
+            source.note(f"No column of {source.name} holds names, so its rows are numbered from 0.")
+            return Labelled(list(map(str, range(len(table)))), labels, lines)
+        if measured:
             raise source.error("no column holds names. Add one, headed `node`.")
         source.note(f"The names in {source.name} come from column {key + 1}.")
     repeats = len(set(zip(columns[key], labels, strict=True))) < len(lines)
@@ -202,6 +206,13 @@ def _from_table(table: Table, columns: list[list[str]], source: Source, wanted: 
             "its rows have a cell more than its header. Name every column.", lines[0]
         )
     return Labelled(columns[key], labels, lines, header[:2] == ["node", "community"])
+
+
+def _are_rows(wanted: Wanted, likeliest: list[str]) -> bool:
+    """Whether the known names are a table's row numbers, and not those of its likeliest column."""
+    known = set(wanted.known)
+    rows = set(map(str, range(len(likeliest))))
+    return known <= rows and 2 * len(known.intersection(likeliest)) < len(known)
 
 
 def _name_column(table: Table, columns: list[list[str]], asked: int | None, wanted: Wanted) -> int:

@@ -116,7 +116,12 @@ def evaluate(request: EvaluateRequest) -> Outcome[EvaluateReply]:
         path = request.source(getattr(request, field))
         own = field in tables and not request.graph
         options = request.file_options() if own else FileOptions(request.encoding)
-        return find_groups(path, wanted, layout, aliases, options)
+        groups = find_groups(path, wanted, layout, aliases, options)
+        if not (known or aliases):  # They tell which column of the reference holds its names.
+            known.extend(
+                {str(node) for group in groups if isinstance(group, set) for node in group}
+            )
+        return groups
 
     shared = ["reference"] if request.reference and not request.reference_column else []
     found = with_group_column(read, ["path", *shared], request.group_column)
