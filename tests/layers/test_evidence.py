@@ -136,7 +136,7 @@ def test_signed_layers_say_that_nothing_chose_their_coupling():
     graph = nx.Graph([(0, 1, {"weight": 1}), (1, 2, {"weight": -1})])
     found = bat_layers([graph, graph], signed=True)
     assert (found.coupling, found.evidence) == (1, None)
-    assert "no evidence to choose by" in str(found.summary())
+    assert "evidence is not computed" in str(found.summary())
 
 
 def test_the_command_tells_the_coupling_and_the_sizes():

@@ -103,6 +103,8 @@ def _the_rest(request: OutputRequest) -> str:
     rest = f"{option('output', 'FILE')} writes all of it"
     if request.output:
         rest = "the output file has all of it"
+        if not request.output.lower().endswith((".json", ".html")):
+            rest = "the output file has every row, and a .html one would have every table"
     elif request.caller.result_id and isinstance(request, SearchRequest):
         rest = "give result_id to the result tool for the rest"
     return f"Only the top of the result is listed; {rest}."

@@ -55,7 +55,7 @@ class Succession:
         known, rewired = int(self.known.sum()), int(self.touched[self.known].sum())
         note = (
             f"Since the earlier hierarchy, {counted(len(self.was) - known, 'node is', 'nodes are')}"
-            f" new, {len(self.old[0].nodes) - known:,} gone, and {rewired:,} with other edges."
+            f" new, {len(self.old[0].nodes) - known:,} gone, and {rewired:,} with changed edges."
         )
         if 2 * rewired > known:
             note += (

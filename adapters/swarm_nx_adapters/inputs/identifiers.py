@@ -54,8 +54,9 @@ def column_roles(
         remedy = option("row_names", False) if naming == 0 else "another heading"
         notes.append(
             Change(
-                f"The numbers under {table.named(naming)} name the rows, and are no feature. "
-                f"To keep them as one, give {remedy}, or in Python {option('features')}."
+                f"The numbers under {table.named(naming)} name the rows in the result, and are no "
+                f"feature. To keep them as one, give {remedy} when you read a file, or list a "
+                "DataFrame's features."
             )
         )
     # pandas' and R's row numbers say nothing.

@@ -232,8 +232,9 @@ def _positions(features: Any, known: list[Hashable]) -> list[int]:
     wanted = [str(x) if isinstance(x, int) and x not in places else x for x in wanted]
     for name in wanted:
         if not isinstance(name, Hashable) or name not in places:
+            several = " Give the option once for each column." if "," in str(name) else ""
             raise InputError(
-                f"There is no column or node attribute {name!r}. Choose from {known[:30]}."
+                f"There is no column or node attribute {name!r}. Choose from {known[:30]}.{several}"
             )
     # A name that several columns share stands for each in turn.
     turns = {name: cycle(places[name]) for name in wanted}

@@ -38,7 +38,9 @@ def _alluvial(ax: Axes, result: LayeredCommunities, _: Any) -> None:
     ax.set_xticks(ticks, names, fontsize=8, **slant)
     named = [group for group in range(k) if tints[group] >= 0][:NAMED_GROUPS]
     patches = [Patch(color=tuple(colours(group)), label=str(group)) for group in named]
-    ax.legend(handles=patches, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
+    style: dict[str, Any] = {"fontsize": 8, "title_fontsize": 8, "frameon": False}
+    heading = "community" if len(named) == len(result) else f"largest {len(named)}"
+    ax.legend(handles=patches, title=heading, loc="upper left", bbox_to_anchor=(1, 1), **style)
     title = f"{len(result):,} communities in {len(result.layers):,} layers"
     if len(shown) < len(result.layers):
         title += f", {len(shown)} shown"

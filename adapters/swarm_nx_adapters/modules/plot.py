@@ -27,7 +27,9 @@ def _network(ax: Axes, result: Modules, graph: Any, focus: Focus) -> None:
 
 def _scores(ax: Axes, result: Modules, _: Any) -> None:
     numbers = range(min(len(result), RANKED))
-    names = [f"{literal(result.names[i] or f'module {i}', 45)} ({len(result[i])})" for i in numbers]
+    names = [
+        f"{i}: {literal(result.names[i] or 'no name', 45)} ({len(result[i])})" for i in numbers
+    ]
     ax.barh(numbers, result.scores[:RANKED], color=colours(numbers))
     ax.set_yticks(numbers, names, fontsize=7)
     ax.invert_yaxis()

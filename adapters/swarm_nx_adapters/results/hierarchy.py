@@ -143,9 +143,13 @@ class Hierarchy(Partitions):
             rewired = table[edges & (touched > 1) & ~np.isin(ids, revised["community"])]
             rewired = rewired.assign(change="rewired", joined=0)
             table = pd.concat([revised.astype(table.dtypes), rewired])
-        repeats = ids[places[1:][sizes[places[1:]] == sizes[places[:-1]]]]
-        table = table.assign(same_as_parent=table["community"].isin(repeats))
+        table = table.assign(same_as_parent=table["community"].isin(self._same_as_parent()))
         return table.sort_values(["level", "community"], ignore_index=True)
+
+    def _same_as_parent(self) -> Labels:
+        """The ids of the communities that hold all of their parent."""
+        sizes = np.bincount((places := self.places()).ravel())
+        return self._all_ids()[places[1:][sizes[places[1:]] == sizes[places[:-1]]]]
 
     def change_counts(self) -> dict[str, int]:
         """Empty before any update."""
@@ -234,6 +238,7 @@ class Hierarchy(Partitions):
         if self.lineage:
             change_of = {each.community: each.change for each in self.lineage.revisions}
             columns["change"] = [change_of.get(number, "") for number in columns["community"]]
+            columns["same_as_parent"] = np.isin(ids, self._same_as_parent())
         for name in list(levels[0].columns)[1:]:
             columns[name] = [value for level in levels for value in level.columns[name]]
 

@@ -108,7 +108,10 @@ class LayeredCommunities(Partition):
     def scored_against(self, reference: Any) -> tuple[Any, Any, list[str]]:
         """A reference of plain nodes holds in every layer."""
         copies: Any = self.nodes
-        return self, None if reference is None else of_copies(reference, copies, "reference"), []
+        if reference is None:
+            return self, None, []
+        note = "In these figures, a node counts once for each layer that it is in."
+        return self, of_copies(reference, copies, "reference"), [note]
 
     def tested_sets(self) -> list[Tested]:
         return [Tested(self.node_sets(), self.codes()[2])]
@@ -126,7 +129,7 @@ class LayeredCommunities(Partition):
         if self.automatic and len(self.steps()):
             why = "has the most evidence of those tried"
             if self.evidence is None:
-                why = "was used, since these layers have no evidence to choose by"
+                why = "was used, since evidence is not computed for these layers"
             lines.append(f"A coupling of {self.coupling:g} {why}.")
         return lines + frustration_in_words(self.frustration)
 
@@ -156,7 +159,7 @@ class LayeredCommunities(Partition):
         counts = moves["node"].value_counts()
         movers = {"node": list(map(str, counts.index)), "moves": counts.tolist()}
         return [
-            groups.table("Communities", "size"),
+            groups.table("Communities, with all nodes that they ever hold", "size"),
             self.size_table(),
             Table(
                 "Events, the largest first",
