@@ -291,7 +291,9 @@ def _follow_ups(n: int) -> dict[str, FollowUp]:
             partial(swarm_nx.enrich, found, truth), "enrich", {"path": saved, "annotations": terms}
         ),
         "`predict`": FollowUp(
-            partial(model.assess, compounds), "predict", {"path": new, "model": model_file}
+            partial(model.assess, compounds),
+            "predict",
+            {"path": new, "model": model_file, "n_jobs": 1},
         ),
     }
 

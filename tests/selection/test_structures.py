@@ -168,3 +168,13 @@ def test_predict_takes_structures_inline_and_named_cxsmiles(model, tmp_path):
 def test_worker_processes_give_the_same_model(table, model, monkeypatch):
     monkeypatch.setattr(structures, "STRUCTURES_A_PROCESS", 10)
     assert select(table, n_jobs=2).to_frame().equals(model.to_frame())
+    assert model.assess(table, n_jobs=2).to_frame().equals(model.assess(table).to_frame())
+
+
+def test_predicting_from_structures_can_be_cancelled(table, model, monkeypatch):
+    def cancel(step):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("swarm_nx.run.POLL_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        model.assess(table, progress=cancel)

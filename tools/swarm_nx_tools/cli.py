@@ -26,7 +26,7 @@ from swarm_nx.progress import ProgressBar
 from swarm_nx_tools.commands import NAMES, Command, command_named, field_order, models_of
 from swarm_nx_tools.delivery import execute
 from swarm_nx_tools.help import SectionedCommand, help_text
-from swarm_nx_tools.request import Caller, Role
+from swarm_nx_tools.request import Caller, Role, SearchRequest
 
 BAD_INPUT = 2
 CONNECT_SECONDS = 10
@@ -108,7 +108,7 @@ def _as_typer_command(command: Command) -> Callable[..., None]:
         for name, field in fields.items()
         if Role.MCP_ONLY not in field.metadata
     ]
-    if "n_jobs" in fields:
+    if issubclass(model, SearchRequest):
         address = typer.Option(help="Send independent runs to the dask scheduler at this address.")
         option = Annotated[str | None, address]
         parameters.append(

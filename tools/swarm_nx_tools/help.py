@@ -13,7 +13,7 @@ from swarm_nx_tools.request import Advice
 # An option goes to the first section that names it. A command's own come before all of these.
 SECTIONS = {
     "Output": ["output", "per_group", "plot", "as_json"],
-    "The search": ["seed", "effort", "time_limit", "n_jobs", "islands", "scheduler"],
+    "The run": ["seed", "effort", "time_limit", "n_jobs", "islands", "scheduler"],
     "The paper's algorithm": ["variant", "set"],
     "Reading the file": [each.name for each in fields(ReadTable)],
     "Reading a network": [each.name for each in fields(ReadGraph)],

@@ -12,8 +12,10 @@ from swarm_nx.kernels.jit import Floats
 from swarm_nx.methods.selection import diagnostics
 from swarm_nx.methods.selection.model import LinearModel, accuracy
 from swarm_nx.record import RunRecord
+from swarm_nx.run import Progress
 from swarm_nx_adapters.inputs.classes import Classes
 from swarm_nx_adapters.inputs.matrices import AnyMatrix
+from swarm_nx_adapters.inputs.options import start_run
 from swarm_nx_adapters.results import validation
 from swarm_nx_adapters.results.base import Labels, Result
 from swarm_nx_adapters.results.origin import Origin
@@ -212,16 +214,24 @@ class Selection(Scored, Result):
         return table
 
     def assess(
-        self, data: AnyMatrix, target: Any = None, *, smiles: Hashable = None
+        self,
+        data: AnyMatrix,
+        target: Any = None,
+        *,
+        smiles: Hashable = None,
+        n_jobs: int | None = None,
+        progress: Progress = False,
     ) -> Predictions:
         """Predict, flag rows outside the applicability domain, and score against measured values.
 
         `target` is as for `butterfly_features`. None takes the training target's column, if
         `data` has it. A row is outside if its leverage is above `leverage_limit`, or if a
         descriptor lies outside its training range. Each prediction has a 90% interval, and rows
-        that the model was fitted to are marked and left out of the figures.
+        that the model was fitted to are marked and left out of the figures. `n_jobs` processes
+        share the work on structures, which a `progress` function can cancel by raising an error.
         """
-        new = self._recipe().read(data, smiles)
+        with start_run(self.run.seed, self.run.effort, None, n_jobs, progress) as run:
+            new = self._recipe().read(data, smiles, run)
         frame, notes = new.frame, [*new.frame.attrs.get("notes", ()), *new.notes]
         if target is not None:
             measured = descriptors.by_row(frame, target, "the target")

@@ -36,6 +36,11 @@ class PredictRequest(CompoundInput, OutputRequest):
         "The column of structures.",
         "Give it if its name is another than in the training table.",
     )
+    n_jobs: int = explained(
+        -1,
+        "The number of processes that compute the descriptors of structures, or -1 for all cores.",
+        "Lower it to leave cores for other work.",
+    )
 
 
 class Prediction(BaseModel):
@@ -138,7 +143,13 @@ def predict(request: PredictRequest) -> Outcome[PredictReply]:
     else:
         frame, target, notes = request.read_compounds(structures, known_target=str(model.target))
     frame.attrs["notes"] = notes
-    found = model.assess(frame, target, smiles=request.smiles)
+    found = model.assess(
+        frame,
+        target,
+        smiles=request.smiles,
+        n_jobs=request.n_jobs,
+        progress=request.caller.progress,
+    )
     table = found.to_frame()
     return PredictReply.of(
         found,

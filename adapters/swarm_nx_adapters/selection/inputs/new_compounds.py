@@ -8,6 +8,7 @@ import pandas as pd
 
 from swarm_nx.errors import InputError, option
 from swarm_nx.kernels.jit import Floats
+from swarm_nx.run import Run
 from swarm_nx_adapters.inputs.matrices import AnyMatrix, is_graph
 from swarm_nx_adapters.selection.inputs.descriptors import as_frame, as_numbers, find_column
 from swarm_nx_adapters.selection.inputs.structures import (
@@ -37,7 +38,7 @@ class Recipe(NamedTuple):
     computed: Sequence[Hashable]
     rdkit: str | None
 
-    def read(self, data: AnyMatrix, smiles: Hashable) -> NewCompounds:
+    def read(self, data: AnyMatrix, smiles: Hashable, run: Run | None = None) -> NewCompounds:
         if self.smiles is None and smiles is not None:
             raise InputError(
                 f"The model was not made from structures. Leave out {option('smiles')}, and give "
@@ -46,8 +47,8 @@ class Recipe(NamedTuple):
         frame = self._as_frame(data, self.smiles if smiles is None else smiles)
         computed, unreadable, notes, fingerprints = pd.DataFrame(), [], [], None
         if (name := self._structures_in(frame) if smiles is None else smiles) is not None:
-            structures = read_structures(frame, name)
-            computed, notes = structures.descriptors(self.computed), structures.notes()
+            structures = read_structures(frame, name, run)
+            computed, notes = structures.descriptors(self.computed, run), structures.notes()
             unreadable = np.flatnonzero(~structures.are_sound()).tolist()
             fingerprints = structures.fingerprints()
             if self.rdkit != rdkit_version():
