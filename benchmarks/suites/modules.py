@@ -135,7 +135,7 @@ def from_files(path: Path, terms: Path | None, seed: int = 0, **options: object)
     request = ModulesRequest(
         path=str(path), annotations=annotations, seed=seed, n_jobs=1, **options
     )
-    return modules(request)
+    return modules(request).reply
 
 
 def speed() -> None:

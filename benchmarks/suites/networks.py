@@ -205,7 +205,7 @@ def drift() -> None:
             together = swarm_nx.bat_layers(table, seed=seed).to_frame()
             for layer, rows in together.groupby("layer"):
                 alone = swarm_nx.bat_communities(
-                    table[table["layer"] == layer], seed=seed, effort="fast"
+                    table[table["layer"] == layer], weight=None, seed=seed, effort="fast"
                 )
                 sides = (rows["node"], rows["community"]), (alone.nodes, alone.labels)
                 scores.append([adjusted_mutual_info_score(homes[layer][x], y) for x, y in sides])
