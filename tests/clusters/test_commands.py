@@ -95,3 +95,13 @@ def test_saved_clusters_are_scored_against_a_column_of_their_own_table(columns, 
     reply = cli_json("evaluate", saved, "--reference", file, "--reference-column", "kind")
     expected = adjusted_rand_score(iris.target, pd.read_csv(saved)["community"])
     assert reply["metrics"]["adjusted_rand"] == pytest.approx(expected)
+
+
+def test_a_table_with_a_row_more_is_not_matched_by_row_numbers(tmp_path):
+    iris = load_iris(as_frame=True)
+    table = iris.data.assign(kind=iris.target_names[iris.target])
+    table.to_csv(file := tmp_path / "a.csv", index=False)
+    cli_json("clusters", file, "--seed", 0, "--output", saved := tmp_path / "b.json")
+    pd.concat([table.tail(1), table]).to_csv(file, index=False)
+    done = cli("evaluate", saved, "--reference", file, "--reference-column", "kind")
+    assert done.exit_code and "no column holds names" in done.output

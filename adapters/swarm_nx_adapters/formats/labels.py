@@ -209,10 +209,13 @@ def _from_table(table: Table, columns: list[list[str]], source: Source, wanted: 
 
 
 def _are_rows(wanted: Wanted, likeliest: list[str]) -> bool:
-    """Whether the known names are a table's row numbers, and not those of its likeliest column."""
-    known = set(wanted.known)
-    rows = set(map(str, range(len(likeliest))))
-    return known <= rows and 2 * len(known.intersection(likeliest)) < len(known)
+    """Whether the known names are a table's row numbers, and not those of its likeliest column.
+
+    They must reach its last row, since a table with a row more would be matched out of step.
+    """
+    known, rows = set(wanted.known), list(map(str, range(len(likeliest))))
+    are_numbers = rows[-1] in known and known.issubset(rows)
+    return are_numbers and 2 * len(known.intersection(likeliest)) < len(known)
 
 
 def _name_column(table: Table, columns: list[list[str]], asked: int | None, wanted: Wanted) -> int:
