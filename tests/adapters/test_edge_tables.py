@@ -195,7 +195,7 @@ def test_a_dataframe_is_the_graph_that_networkx_makes_of_it():
 
 def test_read_graph_settles_a_dataframe():
     frame = pd.DataFrame(RING, columns=["from", "to"]).assign(distance=2)
-    with pytest.raises(InputError, match=r"weight_column='distance'.*read_graph"):
+    with pytest.raises(InputError, match=r"weight_column='distance'.*read_graph.*weight=None"):
         swarm_nx.bat_communities(frame)
     assert set(read_graph(frame, weight_column="distance").es["weight"]) == {2}
     frame.loc[3, "to"] = None

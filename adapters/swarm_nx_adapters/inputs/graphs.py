@@ -71,7 +71,7 @@ def from_frame(frame: Any, weight: Hashable | None, **options: Any) -> EdgeList:
     except Question as asked:
         where = "swarm_nx.read_graph takes a DataFrame too, with keywords for its columns."
         if asked.option == "weight_column":
-            where = "In this call, give weight=COLUMN instead, or weight=None."
+            where += " In this call, give weight=COLUMN instead, or weight=None."
         raise Question(f"{asked.message.template} {where}", asked.option, asked.choices) from None
 
 
