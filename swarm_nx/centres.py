@@ -5,6 +5,7 @@ from math import frexp, ldexp
 
 import numpy as np
 
+from swarm_nx.interrupts import safe_interrupts
 from swarm_nx.kernels.clusters import nearest
 from swarm_nx.kernels.clusters.descent import Clustering, descend
 from swarm_nx.kernels.clusters.nearest import Layout, Reals, add_offsets
@@ -121,6 +122,7 @@ def scatter(points: Points, clustering: Clustering) -> Floats:
     return sums
 
 
+@safe_interrupts()
 def means_and_sse(values: Floats, labels: Indices) -> tuple[Floats, float]:
     """The clusters' means and the sum of squares, on the caller's own values."""
     values, counts = read_only(values), np.bincount(labels)

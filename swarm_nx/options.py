@@ -17,6 +17,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar, Union, cast, get_args, get_origin
 
 from swarm_nx.errors import InputError, option
+from swarm_nx.interrupts import safe_interrupts
 from swarm_nx.record import Effort, Variant
 
 P = ParamSpec("P")
@@ -82,7 +83,7 @@ def checked(declarations: Any, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def validate_options(declarations: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Check a public function's declared arguments, and list them in its docstring."""
+    """Check a public function's declared arguments, document them, and make Ctrl-C safe in it."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         bind = signature(function).bind
@@ -90,7 +91,8 @@ def validate_options(declarations: Any) -> Callable[[Callable[P, T]], Callable[P
         @wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Any:
             given = bind(*arguments, **keywords).arguments
-            return function(**given | checked(declarations, given))  # type: ignore[call-arg]
+            with safe_interrupts():
+                return function(**given | checked(declarations, given))  # type: ignore[call-arg]
 
         call.declarations = declarations  # type: ignore[attr-defined]
         return _documented(call, declarations, before="Returns")

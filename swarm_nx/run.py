@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 from numba.core import event
 
+from swarm_nx.interrupts import raise_held
 from swarm_nx.kernels.jit import COMPILE_NOTICE, CompileClock
 from swarm_nx.progress import ProgressBar
 from swarm_nx.record import Effort, RunRecord, Step, StopReason
@@ -128,6 +129,7 @@ class Run:
 
     def report(self, done: float, score: float | None = None) -> None:
         """End a round. The progress callable may raise from here, which cancels the run."""
+        raise_held()
         start, end, scored = self._stage
         shown = float(score) if scored and score is not None else None
         self.history.append(Step(self.seconds, start + (end - start) * min(done, 1.0), shown))
@@ -135,6 +137,7 @@ class Run:
 
     def poll(self) -> None:
         """Within a long round: let the progress callable cancel, without a step in the history."""
+        raise_held()
         if self._listener and perf_counter() - self._polled >= POLL_SECONDS / 2:
             self._polled = perf_counter()
             last = self.history[-1] if self.history else Step(0.0, 0.0, None)

@@ -10,6 +10,7 @@ import numpy as np
 
 from swarm_nx.errors import Change, InputError, Message, option
 from swarm_nx.graph import Graph
+from swarm_nx.interrupts import safe_interrupts
 from swarm_nx.kernels.jit import Floats, Indices
 from swarm_nx.limits import MAX_WEIGHT
 from swarm_nx.methods.communities.layered import Edges, signed_objective
@@ -74,6 +75,7 @@ class EdgeList:
             ends = np.where(backward, *ends[::-1]), np.where(backward, *ends)
         return Edges(len(self.nodes), *ends, weights, self.directed or self.sides is not None)
 
+    @safe_interrupts()
     def to_graph(self, team: Team = ALONE) -> Graph:
         return Graph.from_edges(*self.arrays(), team)
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from swarm_nx.errors import InputError, Message, Question, option
+from swarm_nx.interrupts import safe_interrupts
 from swarm_nx.kernels.csr import ends_from_incidence
 from swarm_nx.kernels.jit import Indices
 from swarm_nx_adapters.inputs.edge_options import EdgeOptions
@@ -171,6 +172,7 @@ def from_igraph(
     return replace(edges, from_table="from_table" in graph.attributes())
 
 
+@safe_interrupts()
 def _igraph_ends(graph: Any, mode: str) -> tuple[Indices, Indices]:
     """Node by node, which is three times quicker than a million live tuples from get_edgelist."""
     incident = array("I")
