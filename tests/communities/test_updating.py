@@ -207,3 +207,19 @@ def test_every_table_and_tool_uses_the_kept_ids(tmp_path):
     assert table.change[home] == "new" and pickle.loads(pickle.dumps(new)).lineage == new.lineage
     served = call_tool(tmp_path, "hierarchy", path="edges.csv", update="old.json")
     assert served.structured_content["change_counts"] == reply["change_counts"]
+
+
+def test_communities_that_hold_all_of_their_parent_are_marked():
+    graph = nx.les_miserables_graph()
+    old = swarm_nx.bat_hierarchy(graph, seed=0)
+    graph.add_edges_from([("Newcomer", "Valjean"), ("Newcomer", "Myriel")], weight=1)
+    new = swarm_nx.bat_hierarchy(graph, update=old, seed=0)
+    table = swarm_nx.describe(new, graph).dropna(subset="parent")
+    same = {
+        child
+        for child, parent in zip(table["community"], table["parent"], strict=True)
+        if new.communities[child] == new.communities[parent]
+    }
+    assert same and set(table["community"][table["same_as_parent"]]) == same
+    changes = new.changes()
+    assert changes["same_as_parent"].tolist() == changes["community"].isin(same).tolist()

@@ -13,7 +13,7 @@ from swarm_nx_adapters.plots.common import ACCENT, INK, Focus, View, literal
 from swarm_nx_adapters.results.biclusters import Biclusters
 
 # The strongest rows of a block, as many as a panel can name.
-NAMED_ROWS = 30  # whose names still fit one above the other
+NAMED_ROWS = 30
 MOST_LINES = 150
 MOST_TICKS = 50
 

@@ -260,14 +260,14 @@ def _complaint(cell: Any, gaps: Gaps, remedy: str) -> str:
 def places_of(wanted: Sequence[Hashable], known: Sequence[Hashable]) -> list[int]:
     """Where a result's names lie in the data. Files hold names as text, so 3 and "3" are alike."""
     place = dict(zip(known, range(len(known)), strict=True))
-    if not all(map(place.__contains__, wanted)):
+    if strangers := [name for name in wanted if name not in place]:
         as_typed = {_as_typed(name): at for name, at in place.items()}
-        for name in wanted:
-            if name not in place and _as_typed(name) not in as_typed:
+        for name in strangers:
+            if _as_typed(name) not in as_typed:
                 raise InputError(
                     f"{name!r:.60} is in the result but not in the data. Pass what was searched."
                 )
-        return [place[name] if name in place else as_typed[_as_typed(name)] for name in wanted]
+            place[name] = as_typed[_as_typed(name)]
     return [place[name] for name in wanted]
 
 

@@ -143,13 +143,8 @@ class Hierarchy(Partitions):
             rewired = table[edges & (touched > 1) & ~np.isin(ids, revised["community"])]
             rewired = rewired.assign(change="rewired", joined=0)
             table = pd.concat([revised.astype(table.dtypes), rewired])
-        table = table.assign(same_as_parent=table["community"].isin(self._same_as_parent()))
+        table = table.assign(same_as_parent=table["community"].isin(ids[_same_as_parent(places)]))
         return table.sort_values(["level", "community"], ignore_index=True)
-
-    def _same_as_parent(self) -> Labels:
-        """The ids of the communities that hold all of their parent."""
-        sizes = np.bincount((places := self.places()).ravel())
-        return self._all_ids()[places[1:][sizes[places[1:]] == sizes[places[:-1]]]]
 
     def change_counts(self) -> dict[str, int]:
         """Empty before any update."""
@@ -238,7 +233,7 @@ class Hierarchy(Partitions):
         if self.lineage:
             change_of = {each.community: each.change for each in self.lineage.revisions}
             columns["change"] = [change_of.get(number, "") for number in columns["community"]]
-            columns["same_as_parent"] = np.isin(ids, self._same_as_parent())
+            columns["same_as_parent"] = _same_as_parent(places)
         for name in list(levels[0].columns)[1:]:
             columns[name] = [value for level in levels for value in level.columns[name]]
 
@@ -273,3 +268,11 @@ class Hierarchy(Partitions):
         parents = pd.arrays.IntegerArray(np.roll(ids, 1, axis=0).ravel(), levels == 0)
         columns = {"level": levels, "community": ids.ravel(), "parent": parents}
         return pd.DataFrame({"node": pd.Series(nodes * len(self))} | columns)
+
+
+def _same_as_parent(places: Labels) -> np.ndarray:
+    """For each community, whether it holds all of its parent."""
+    sizes = np.bincount(places.ravel())
+    same = np.zeros(len(sizes), bool)
+    same[places[1:]] = sizes[places[1:]] == sizes[places[:-1]]
+    return same

@@ -117,7 +117,8 @@ def evaluate(request: EvaluateRequest) -> Outcome[EvaluateReply]:
         own = field in tables and not request.graph
         options = request.file_options() if own else FileOptions(request.encoding)
         groups = find_groups(path, wanted, layout, aliases, options)
-        if not (known or aliases):  # They tell which column of the reference holds its names.
+        # The groups' members tell which column of the reference holds its names.
+        if request.reference and not (known or aliases):
             known.extend(
                 {str(node) for group in groups if isinstance(group, set) for node in group}
             )
